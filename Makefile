@@ -1,0 +1,51 @@
+# Every target runs the set-up it needs. Each part of the project adds its own in mk/.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+
+VENV   := .venv
+PYTHON := $(VENV)/bin/python
+CRUET  := $(VENV)/bin/cruet
+PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal --junitxml=build/junit.xml
+
+# The conda environment goes last: it brings a Python and a g++ of its own.
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/.tools/bin
+
+SOURCES = git ls-files --cached --others --exclude-standard --
+
+.PHONY: help setup setup-demo lock lint lint-python lint-c test test-full clean
+
+help: ## list the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sort | \
+		awk -F ':.*## ' '{ printf "  %-16s %s\n", $$1, $$2 }'
+
+setup: ## install the tools and the Python environment; leaves .venv/bin/cruet
+	@scripts/setup/install dev
+
+setup-demo: ## install only what the simulated SoC needs
+	@scripts/setup/install sim
+
+lock: setup ## pin the Python dependencies of pyproject.toml
+	uv pip compile --quiet --no-header --no-annotate --extra dev pyproject.toml \
+		-o scripts/setup/constraints.txt
+
+lint: lint-python lint-c ## check formatting, lint and types
+
+lint-python: setup ## run ruff and mypy
+	ruff check
+	ruff format --check
+	mypy $$($(SOURCES) '*.py' | grep -vE '(^|/)(tests?|benches)/|(^|/)(test_.*|conftest)\.py')
+
+lint-c: setup ## run clang-format
+	clang-format --dry-run --Werror $$($(SOURCES) '*.c' '*.h' '*.cpp')
+
+test: lint ## lint, then every test but the slow sweeps
+	$(PYTEST) -m "not slow"
+
+test-full: lint ## the same plus the slow sweeps
+	$(PYTEST)
+
+clean: ## remove everything built; keeps .venv and .tools
+	rm -rf build dist
+
+include $(sort $(wildcard mk/*.mk))

@@ -1,0 +1,45 @@
+"""Build something once for each state of its sources, safely across processes."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from filelock import FileLock
+
+from cruet import paths
+
+
+def files_under(*folders: Path) -> list[Path]:
+    """Every source file in these folders, in a stable order."""
+    found = (path for folder in folders for path in folder.rglob("*"))
+    return sorted(path for path in found if path.is_file() and "__pycache__" not in path.parts)
+
+
+def cached_build(
+    name: str,
+    sources: Iterable[Path],
+    build: Callable[[Path], None],
+    settings: str = "",
+    *,
+    incremental: bool = False,
+) -> Path:
+    """Return the folder build/`name`, first calling `build` on it if `sources` have changed.
+
+    The folder is emptied beforehand, unless the build is `incremental`.
+    """
+    digest = hashlib.sha256(f"{paths.ROOT}\0{settings}".encode())
+    for source in sources:
+        digest.update(source.name.encode() + hashlib.sha256(source.read_bytes()).digest())
+    folder = paths.BUILD / name
+    stamp = folder / "sources.sha256"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name(folder.name + ".lock")):
+        if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+            stamp.unlink(missing_ok=True)
+            if not incremental:
+                shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(exist_ok=True)
+            build(folder)
+            stamp.write_text(digest.hexdigest())
+    return folder

@@ -1,0 +1,107 @@
+"""Find and run external programs, fetching the ones that conda-forge has."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock
+
+from cruet import paths
+from cruet.errors import ToolError
+
+#: Cycle and area figures depend on these versions, so a copy on PATH is not used instead.
+CONDA_PACKAGES = {"verilator": "verilator=5.052", "yosys": "yosys=0.69", "ccache": "ccache"}
+
+_DEBIAN_PACKAGES = {
+    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+    "cc": "gcc",
+    "cmake": "cmake",
+    "g++": "g++",
+    "make": "make",
+}
+
+
+def environment() -> dict[str, str]:
+    """The environment to run tools in. Conda goes last: it has its own Python and g++."""
+    folders = [str(Path(sys.executable).parent), *os.get_exec_path(), str(paths.TOOLS / "bin")]
+    return {**os.environ, "PATH": os.pathsep.join(folders)}
+
+
+def find(name: str) -> Path:
+    """The path of a program. Raises ToolError, saying how to install it, if there is none."""
+    if name in CONDA_PACKAGES:
+        install([name])
+        return paths.TOOLS / "bin" / name
+    if found := shutil.which(name, path=environment()["PATH"]):
+        return Path(found)
+    remedy = f"apt install {_DEBIAN_PACKAGES[name]}" if name in _DEBIAN_PACKAGES else "make setup"
+    raise ToolError(f"{name} is missing; install it with `{remedy}`")
+
+
+def run(command: Sequence[str | Path], log: Path, cwd: Path | None = None) -> None:
+    """Run a build step, appending its output to `log`."""
+    program = command[0] if isinstance(command[0], Path) else find(command[0])
+    with log.open("ab") as output:
+        status = subprocess.call(
+            [program, *command[1:]],
+            cwd=cwd,
+            env=environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    if status:
+        raise ToolError(f"{program.name} failed; its output is in {log}")
+
+
+def install(names: Sequence[str]) -> None:
+    """Add these programs to the conda environment, unless they are there."""
+    if set(names) <= _installed():
+        return
+    paths.BUILD.mkdir(parents=True, exist_ok=True)
+    with FileLock(paths.BUILD / "tools.lock"):
+        if missing := sorted(set(names) - _installed()):
+            print(f"Installing {', '.join(missing)} into {paths.TOOLS}", file=sys.stderr)
+            wanted = sorted({*names, *_installed()})
+            _fetch([CONDA_PACKAGES[name] for name in wanted])
+            _record().write_text("\n".join(CONDA_PACKAGES[name] for name in wanted))
+
+
+def _record() -> Path:
+    return paths.TOOLS / "installed.txt"
+
+
+def _installed() -> set[str]:
+    specs = _record().read_text().split() if _record().exists() else []
+    return {name for name, spec in CONDA_PACKAGES.items() if spec in specs}
+
+
+def _fetch(specs: list[str]) -> None:
+    try:
+        import rattler
+    except ImportError:
+        raise ToolError(
+            "simulation needs the `sim` extra; run `pip install '.[sim]'` in Cruet's source folder"
+        ) from None
+
+    async def solve_and_install() -> None:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
+        await rattler.install(records, paths.TOOLS, show_progress=sys.stderr.isatty())
+
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors share no base class
+        cause = str(error).partition("\n")[0]
+        raise ToolError(f"cannot get {' '.join(specs)} from conda-forge: {cause}") from error
+
+
+if __name__ == "__main__":
+    try:
+        install(sys.argv[1:])
+    except ToolError as failure:
+        sys.exit(str(failure))
