@@ -1,0 +1,32 @@
+/* What a back end supplies. backend.c lists those in the build. */
+#ifndef CRUET_BACKEND_H
+#define CRUET_BACKEND_H
+
+#include "aes.h"
+#include "gf.h"
+#include "shake.h"
+
+enum { CRUET_SCHEME_COUNT = 3 };
+
+typedef struct cruet_steps cruet_steps;
+
+typedef struct {
+    const char *name;
+    bool (*runs_here)(void); /* null if it always does */
+    const cruet_kernels *kernels;
+    cruet_aes_ctr *aes_ctr;
+    cruet_keccak *keccak;
+
+    /* Indexed by cruet_scheme: whole operations to use in place of the common ones, or null. */
+    const cruet_steps *steps[CRUET_SCHEME_COUNT];
+} cruet_engine;
+
+extern const cruet_engine cruet_portable_engine;
+
+/* Every back end in the build, fastest first, then null. */
+extern const cruet_engine *const cruet_engines[];
+
+/* The named back end, or the fastest if `name` is null; null unless it runs here. */
+const cruet_engine *cruet_engine_find(const char *name);
+
+#endif

@@ -1,0 +1,128 @@
+/* Field arithmetic on cells: the kernels that a back end supplies, and the calls built on them.
+ *
+ * A cell here is any string of packed elements. Multiplying it by a scalar applies one 8 x 8 bit
+ * matrix to each byte, in every field, so kernels know a field only by its description. Kernels
+ * take any width from 1 byte and any alignment, touch nothing outside their operands, and let no
+ * cell, scalar or mask decide a branch or an address. */
+#ifndef CRUET_GF_H
+#define CRUET_GF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    unsigned bits;           /* of an element: 4 or 8 */
+    uint64_t matrices[8];    /* byte b of matrices[a] is the scalar 2^a times the byte 2^b */
+    const uint8_t *inverses; /* of every element, 0 for 0; only ever scanned whole */
+} cruet_field;
+
+extern const cruet_field cruet_gf16, cruet_gf256;
+
+typedef struct cruet_kernels cruet_kernels;
+
+/* A field on a back end. */
+typedef struct {
+    _Alignas(32) uint8_t constants[256]; /* the back end's, filled by its setup */
+    const cruet_field *field;
+    const cruet_kernels *kernels;
+} cruet_gf;
+
+/* A multiplier is a scalar in the form that a back end multiplies by. Weights are a matrix of
+ * them: a row for each term of a sum, and a column for each sum. */
+typedef struct {
+    const uint8_t *multipliers; /* row by row */
+    size_t row_bytes;
+    size_t outputs;
+    bool paired; /* each multiplier serves two neighbouring outputs */
+} cruet_weights;
+
+/* out[c] += the sum over t < terms of weights[t][c] cells[t], for each output c. */
+typedef struct {
+    uint8_t *out;
+    size_t out_stride;
+    const uint8_t *cells;
+    size_t cell_stride;
+    size_t terms;
+    size_t width;
+    cruet_weights weights;
+} cruet_sum;
+
+struct cruet_kernels {
+    size_t multiplier_bytes; /* a power of two up to 32; multipliers are aligned to it */
+    size_t vector_bytes;     /* a multiple of 8: the solver pads its columns to this */
+
+    /* Optional: fills gf->constants from gf->field. */
+    void (*setup)(cruet_gf *gf);
+
+    /* Makes a multiplier of each scalar. Scalars come one to a byte. */
+    void (*prepare)(const cruet_gf *gf, uint8_t *multipliers, const uint8_t *scalars, size_t count);
+
+    /* Optional, for 4-bit fields: makes one multiplier of the two scalars in each byte. Only a back
+     * end that has this is given paired weights. */
+    void (*prepare_pairs)(const cruet_gf *gf, uint8_t *multipliers, const uint8_t *pairs,
+                          size_t count);
+
+    void (*combine)(const cruet_gf *gf, const cruet_sum *sum);
+
+    /* out[c] += multipliers[c] cell, for c < outputs. */
+    void (*spread)(const cruet_gf *gf, uint8_t *out, size_t out_stride, size_t outputs,
+                   const uint8_t *multipliers, const uint8_t *cell, size_t width);
+
+    /* scalars[c] = the one element that cells[c] & mask leaves, or 0, for c < count. The cells are
+     * adjacent, and their width is a multiple of vector_bytes. */
+    void (*pick)(const cruet_gf *gf, uint8_t *scalars, const uint8_t *cells, size_t count,
+                 const uint8_t *mask, size_t width);
+
+    uint8_t (*invert)(const cruet_gf *gf, uint8_t scalar);
+
+    /* out += cell. */
+    void (*add)(uint8_t *out, const uint8_t *cell, size_t width);
+};
+
+extern const cruet_kernels cruet_portable_kernels;
+uint8_t cruet_portable_invert(const cruet_gf *gf, uint8_t scalar);
+void cruet_portable_add(uint8_t *out, const uint8_t *cell, size_t width);
+
+void cruet_gf_init(cruet_gf *gf, const cruet_field *field, const cruet_kernels *kernels);
+
+/* The bit matrix of a scalar: byte b is the scalar times the byte 2^b. */
+uint64_t cruet_field_matrix(const cruet_field *field, uint8_t scalar);
+
+static inline uint8_t cruet_element(const cruet_field *field, const uint8_t *packed, size_t index) {
+    return field->bits == 8 ? packed[index] : (packed[index / 2] >> (index % 2 * 4)) & 15;
+}
+
+static inline void cruet_add_element(const cruet_field *field, uint8_t *packed, size_t index,
+                                     uint8_t element) {
+    if (field->bits == 8)
+        packed[index] ^= element;
+    else
+        packed[index / 2] ^= (uint8_t)(element << (index % 2 * 4));
+}
+
+/* A matrix inside a packed string: entry (t, c) is element first + t term_step + c output_step. */
+typedef struct {
+    const uint8_t *packed;
+    size_t first, term_step, output_step;
+} cruet_scalars;
+
+/* Builds weights in `multipliers`, which has room for terms x outputs of them. Weights with one
+ * output are never paired, and so are also the array of multipliers that spread takes. */
+cruet_weights cruet_weigh(const cruet_gf *gf, uint8_t *multipliers, cruet_scalars scalars,
+                          size_t terms, size_t outputs);
+
+/* The same weights without their first `terms` rows. */
+static inline cruet_weights cruet_skip_terms(cruet_weights weights, size_t terms) {
+    weights.multipliers += terms * weights.row_bytes;
+    return weights;
+}
+
+static inline void cruet_combine(const cruet_gf *gf, uint8_t *out, size_t out_stride,
+                                 cruet_weights weights, const uint8_t *cells, size_t cell_stride,
+                                 size_t terms, size_t width) {
+    const cruet_sum sum = {out, out_stride, cells, cell_stride, terms, width, weights};
+    gf->kernels->combine(gf, &sum);
+}
+
+#endif
