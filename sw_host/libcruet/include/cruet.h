@@ -131,7 +131,8 @@ typedef struct {
 
 /* Describes a UOV set that is in no table, with the round, key forms and AES rounds of the UOV
  * instance `like`. It needs 0 < m < n <= 512 and m <= 256, and even n and m if `field` is 16.
- * `*alg` points into `storage`, which must then stay where it is. Nothing vouches for its security. */
+ * `*alg` points into `storage`, which must then stay where it is. Nothing vouches for its security.
+ */
 cruet_status cruet_alg_custom_uov(const cruet_alg **alg, cruet_alg_storage *storage,
                                   const cruet_alg *like, size_t field, size_t n, size_t m);
 
@@ -184,13 +185,14 @@ typedef int (*cruet_key_writer)(void *user, cruet_key_kind kind, size_t offset, 
 cruet_status cruet_keygen_write(cruet_ctx *ctx, cruet_key_writer writer, void *user,
                                 const uint8_t *random, size_t random_len);
 
-/* Recomputes the public key. CRUET_ERROR_UNSUPPORTED if the secret key lacks a seed that this needs,
- * as the expanded keys of uov-paper do. */
+/* Recomputes the public key. CRUET_ERROR_UNSUPPORTED if the secret key lacks a seed that this
+ * needs, as the expanded keys of uov-paper do. */
 cruet_status cruet_public_key(cruet_ctx *ctx, uint8_t *public_key, size_t public_key_size,
                               const uint8_t *secret_key, size_t secret_key_len);
 
 /* Expanded keys make repeated use faster. For UOV they are the classic keys, and a key that is
- * already expanded is copied. For MAYO they are P1 | P2 | P3 and seed | O | P1 | L, never bitsliced. */
+ * already expanded is copied. For MAYO they are P1 | P2 | P3 and seed | O | P1 | L, never
+ * bitsliced. */
 cruet_status cruet_expand_public_key(cruet_ctx *ctx, uint8_t *expanded, size_t expanded_size,
                                      const uint8_t *public_key, size_t public_key_len);
 cruet_status cruet_expand_secret_key(cruet_ctx *ctx, uint8_t *expanded, size_t expanded_size,

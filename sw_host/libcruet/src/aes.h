@@ -5,7 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CRUET_AES_BLOCK = 16 };
+enum {
+    CRUET_AES_BLOCK = 16
+};
 
 typedef struct {
     _Alignas(16) uint8_t round_keys[11][CRUET_AES_BLOCK];

@@ -6,7 +6,9 @@
 
 #include "cruet.h"
 
-enum { CRUET_MODULUS_TERMS = 5 };
+enum {
+    CRUET_MODULUS_TERMS = 5
+};
 
 struct cruet_alg {
     const char *name, *nist_name, *liboqs_name, *provider_name, *oid, *security;

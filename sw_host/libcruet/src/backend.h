@@ -6,7 +6,9 @@
 #include "gf.h"
 #include "shake.h"
 
-enum { CRUET_SCHEME_COUNT = 3 };
+enum {
+    CRUET_SCHEME_COUNT = 3
+};
 
 typedef struct cruet_steps cruet_steps;
 

@@ -5,7 +5,9 @@
 #include "alg.h"
 #include "backend.h"
 
-enum { CRUET_ALIGNMENT = 32 };
+enum {
+    CRUET_ALIGNMENT = 32
+};
 
 struct cruet_ctx {
     cruet_gf gf;
@@ -62,6 +64,8 @@ struct cruet_steps {
 };
 
 extern const cruet_steps cruet_uov_steps, cruet_mayo_steps, cruet_rainbow_steps;
+
+size_t cruet_scratch_needed(const cruet_ctx *ctx, cruet_op op);
 
 /* Hands out scratch. With a null base it only measures, so one function can do both. */
 typedef struct {

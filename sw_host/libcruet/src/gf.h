@@ -101,14 +101,23 @@ static inline void cruet_add_element(const cruet_field *field, uint8_t *packed, 
         packed[index / 2] ^= (uint8_t)(element << (index % 2 * 4));
 }
 
+/* The one element of a word that may be non-zero. */
+static inline uint8_t cruet_only_element(const cruet_field *field, uint64_t word) {
+    word |= word >> 32;
+    word |= word >> 16;
+    word |= word >> 8;
+    return (uint8_t)(field->bits == 8 ? word : (word | word >> 4) & 15);
+}
+
 /* A matrix inside a packed string: entry (t, c) is element first + t term_step + c output_step. */
 typedef struct {
     const uint8_t *packed;
     size_t first, term_step, output_step;
 } cruet_scalars;
 
-/* Builds weights in `multipliers`, which has room for terms x outputs of them. Weights with one
- * output are never paired, and so are also the array of multipliers that spread takes. */
+/* Builds weights in `multipliers`, which has room for terms x outputs of them; outputs <= 128.
+ * Those with one output are never paired, and so are also the array of multipliers that spread
+ * takes. */
 cruet_weights cruet_weigh(const cruet_gf *gf, uint8_t *multipliers, cruet_scalars scalars,
                           size_t terms, size_t outputs);
 

@@ -1,0 +1,98 @@
+/* A compact key signs without S: with R = P1 w and U = P1^T w,
+ *
+ *     w^T S = w^T P2 + (R + U)^T O
+ *
+ * so each cell of the stream is made once and used at once. */
+#include <string.h>
+
+#include "products.h"
+
+enum {
+    OIL_GROUP = 12
+};
+
+typedef struct {
+    uint8_t *multipliers, *oil_multipliers, *images, *transposed_images, *buffer;
+} layout;
+
+static layout lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kernels *kernels) {
+    const size_t v = cruet_vinegars(alg), image_bytes = alg->k * v * cruet_cell_bytes(alg);
+    layout l;
+    l.multipliers = cruet_take(arena, v * alg->k * kernels->multiplier_bytes);
+    l.oil_multipliers = cruet_take(arena, v * OIL_GROUP * kernels->multiplier_bytes);
+    l.images = cruet_take(arena, image_bytes);
+    l.transposed_images = cruet_take(arena, image_bytes);
+    l.buffer = cruet_take_buffer(arena, cruet_block_rows(alg) *
+                                            cruet_row_pitch(alg, cruet_max(v, alg->o)));
+    return l;
+}
+
+size_t cruet_linearize_scratch_bytes(const cruet_alg *alg, const cruet_kernels *kernels) {
+    cruet_arena arena = {0};
+    lay_out(&arena, alg, kernels);
+    return arena.used;
+}
+
+/* Adds to R and U. A block of rows is filled out with zeros to a rectangle, whose rows then count
+ * as long cells. */
+static void p1_both_ways(const cruet_products *p, uint8_t *transposed_images) {
+    const cruet_alg *alg = p->ctx->alg;
+    const size_t v = p->length, cell = cruet_cell_bytes(alg);
+    for (size_t top = 0; top < v; top += cruet_block_rows(alg)) {
+        const size_t rows = cruet_min(cruet_block_rows(alg), v - top);
+        const size_t pitch = cruet_row_pitch(alg, v - top);
+        for (size_t r = 0, i = top; r < rows; r++, i++) {
+            uint8_t *row = p->buffer + r * pitch, *diagonal = row + r * cell;
+            cruet_map_read(p->ctx, p->map, CRUET_P1, cruet_cells_above(v, i), v - i, diagonal);
+            memset(row, 0, r * cell);
+            cruet_combine(&p->ctx->gf, p->images + i * cell, v * cell,
+                          cruet_skip_terms(p->vectors, i), diagonal, cell, v - i, cell);
+        }
+        cruet_combine(&p->ctx->gf, transposed_images + top * cell, v * cell,
+                      cruet_skip_terms(p->vectors, top), p->buffer, pitch, rows, (v - top) * cell);
+    }
+}
+
+static void add_images_times_oil(const cruet_ctx *ctx, uint8_t *linear, const uint8_t *images,
+                                 const uint8_t *oil, uint8_t *multipliers) {
+    const cruet_alg *alg = ctx->alg;
+    const size_t v = cruet_vinegars(alg), cell = cruet_cell_bytes(alg);
+    for (size_t c = 0; c < alg->o; c += OIL_GROUP) {
+        const cruet_weights columns =
+            cruet_weigh(&ctx->gf, multipliers, cruet_oil_scalars(alg, oil, 0, c), v,
+                        cruet_min(OIL_GROUP, alg->o - c));
+        for (size_t a = 0; a < alg->k; a++)
+            cruet_combine(&ctx->gf, linear + (a * alg->o + c) * cell, cell, columns,
+                          images + a * v * cell, cell, v, cell);
+    }
+}
+
+void cruet_linearize(const cruet_ctx *ctx, uint8_t *forms, uint8_t *linear, const cruet_map *map,
+                     const uint8_t *oil, cruet_scalars vinegar, uint8_t *scratch) {
+    const cruet_alg *alg = ctx->alg;
+    const size_t v = cruet_vinegars(alg), cell = cruet_cell_bytes(alg);
+    const size_t image_bytes = alg->k * v * cell;
+    cruet_arena arena = {scratch, 0};
+    const layout l = lay_out(&arena, alg, ctx->gf.kernels);
+    const cruet_products p = {
+        .ctx = ctx,
+        .map = map,
+        .vectors = cruet_weigh(&ctx->gf, l.multipliers, vinegar, v, alg->k),
+        .buffer = l.buffer,
+        .images = l.images,
+        .length = v,
+    };
+
+    memset(linear, 0, (size_t)alg->k * alg->o * cell);
+    memset(l.images, 0, image_bytes);
+    if (map->compact) {
+        memset(l.transposed_images, 0, image_bytes);
+        p1_both_ways(&p, l.transposed_images);
+        ctx->gf.kernels->add(l.transposed_images, l.images, image_bytes);
+        add_images_times_oil(ctx, linear, l.transposed_images, oil, l.oil_multipliers);
+    } else {
+        cruet_triangle_times_vectors(&p, CRUET_P1);
+    }
+    cruet_vectors_times_p2(&p, linear, alg->o * cell);
+    cruet_vectors_times_images(&p, forms);
+}

@@ -1,0 +1,45 @@
+#include "map.h"
+
+#include <string.h>
+
+void cruet_map_expanded(cruet_map *map, const cruet_alg *alg, const uint8_t *matrices) {
+    map->compact = false;
+    map->parts[CRUET_P1] = matrices;
+    map->parts[CRUET_P2] = matrices + cruet_p1_bytes(alg);
+    map->parts[CRUET_P3] = map->parts[CRUET_P2] + cruet_p2_bytes(alg);
+}
+
+void cruet_map_compact(cruet_map *map, const cruet_alg *alg, const uint8_t *public_seed,
+                       const uint8_t *p3) {
+    map->compact = true;
+    map->parts[CRUET_P1] = map->parts[CRUET_P2] = NULL;
+    map->parts[CRUET_P3] = p3;
+    cruet_aes_init(&map->stream, public_seed, NULL, alg->aes_rounds);
+}
+
+void cruet_map_public_key(cruet_map *map, const cruet_alg *alg, const uint8_t *key, bool expanded) {
+    if (expanded)
+        cruet_map_expanded(map, alg, key);
+    else
+        cruet_map_compact(map, alg, key, key + alg->public_seed_bytes);
+}
+
+const uint8_t *cruet_map_read(const cruet_ctx *ctx, const cruet_map *map, cruet_part part,
+                              size_t first, size_t count, uint8_t *buffer) {
+    const cruet_alg *alg = ctx->alg;
+    const size_t cell = cruet_cell_bytes(alg);
+    const bool planes = map->compact && alg->bitsliced;
+    if (map->parts[part]) {
+        if (!planes)
+            return map->parts[part] + first * cell;
+        memcpy(buffer, map->parts[part] + first * cell, count * cell);
+    } else {
+        const size_t offset = first * cell + (part == CRUET_P2 ? cruet_p1_bytes(alg) : 0);
+        const size_t lead = offset % CRUET_AES_BLOCK;
+        ctx->engine->aes_ctr(&map->stream, buffer - lead, (uint32_t)(offset / CRUET_AES_BLOCK),
+                             (lead + count * cell + CRUET_AES_BLOCK - 1) / CRUET_AES_BLOCK);
+    }
+    if (planes)
+        cruet_cells_from_planes(buffer, count, cell);
+    return buffer;
+}

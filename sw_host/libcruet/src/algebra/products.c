@@ -1,0 +1,46 @@
+#include "products.h"
+
+#include <string.h>
+
+static bool is_skipped(const cruet_products *p, size_t row) {
+    return p->public_vector && !cruet_element(p->ctx->gf.field, p->public_vector, row);
+}
+
+void cruet_triangle_times_vectors(const cruet_products *p, cruet_part part) {
+    const cruet_alg *alg = p->ctx->alg;
+    const size_t cell = cruet_cell_bytes(alg), v = cruet_vinegars(alg);
+    const size_t top = part == CRUET_P1 ? 0 : v, bottom = part == CRUET_P1 ? v : alg->n;
+    for (size_t i = top, first = 0; i < bottom; first += bottom - i, i++) {
+        if (is_skipped(p, i))
+            continue;
+        const uint8_t *row = cruet_map_read(p->ctx, p->map, part, first, bottom - i, p->buffer);
+        cruet_combine(&p->ctx->gf, p->images + i * cell, p->length * cell,
+                      cruet_skip_terms(p->vectors, i), row, cell, bottom - i, cell);
+    }
+}
+
+/* A row of P2 is taken as one long cell, so that no vector is padded. */
+void cruet_vectors_times_p2(const cruet_products *p, uint8_t *out, size_t out_stride) {
+    const cruet_alg *alg = p->ctx->alg;
+    const size_t v = cruet_vinegars(alg), row_bytes = alg->o * cruet_cell_bytes(alg);
+    for (size_t top = 0; top < v;) {
+        size_t rows = 0;
+        while (rows < cruet_block_rows(alg) && top + rows < v && !is_skipped(p, top + rows))
+            rows++;
+        if (rows) {
+            const uint8_t *block =
+                cruet_map_read(p->ctx, p->map, CRUET_P2, top * alg->o, rows * alg->o, p->buffer);
+            cruet_combine(&p->ctx->gf, out, out_stride, cruet_skip_terms(p->vectors, top), block,
+                          row_bytes, rows, row_bytes);
+        }
+        top += rows ? rows : 1;
+    }
+}
+
+void cruet_vectors_times_images(const cruet_products *p, uint8_t *forms) {
+    const size_t k = p->vectors.outputs, cell = cruet_cell_bytes(p->ctx->alg);
+    memset(forms, 0, k * k * cell);
+    for (size_t b = 0; b < k; b++)
+        cruet_combine(&p->ctx->gf, forms + b * k * cell, cell, p->vectors,
+                      p->images + b * p->length * cell, cell, p->length, cell);
+}

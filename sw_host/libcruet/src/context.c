@@ -1,0 +1,67 @@
+#include "context.h"
+
+enum {
+    HEADER_BYTES = CRUET_ALIGNMENT - 1 + sizeof(cruet_ctx)
+};
+
+static const cruet_steps *const common_steps[CRUET_SCHEME_COUNT] = {
+    [CRUET_SCHEME_UOV] = &cruet_uov_steps,
+    [CRUET_SCHEME_MAYO] = &cruet_mayo_steps,
+#ifdef CRUET_WITH_RAINBOW
+    [CRUET_SCHEME_RAINBOW] = &cruet_rainbow_steps,
+#endif
+};
+
+static const cruet_steps *steps_for(const cruet_alg *alg, const cruet_engine *engine) {
+    return engine->steps[alg->scheme] ? engine->steps[alg->scheme] : common_steps[alg->scheme];
+}
+
+size_t cruet_workspace_size(const cruet_alg *alg, unsigned ops) {
+    size_t size = 0;
+    for (const cruet_engine *const *engine = cruet_engines; alg && *engine; engine++) {
+        const cruet_steps *steps = steps_for(alg, *engine);
+        for (unsigned op = 1; steps && op <= CRUET_OP_ALL; op <<= 1) {
+            const size_t scratch = ops & op ? steps->scratch_bytes(alg, *engine, (cruet_op)op) : 0;
+            size = cruet_max(size, HEADER_BYTES + scratch);
+        }
+    }
+    return size;
+}
+
+cruet_status cruet_open(cruet_ctx **ctx, void *workspace, size_t workspace_size,
+                        const cruet_alg *alg, const char *backend) {
+    if (!ctx || !alg)
+        return CRUET_ERROR_ARGUMENT;
+    const cruet_engine *engine = cruet_engine_find(backend);
+    if (!engine)
+        return CRUET_ERROR_BACKEND;
+    const cruet_steps *steps = steps_for(alg, engine);
+    if (!steps)
+        return CRUET_ERROR_UNSUPPORTED;
+    if (!workspace)
+        return CRUET_ERROR_ARGUMENT;
+    if (workspace_size < HEADER_BYTES)
+        return CRUET_ERROR_WORKSPACE;
+
+    const size_t padding = (0 - (uintptr_t)workspace) % CRUET_ALIGNMENT;
+    cruet_ctx *opened = (void *)((uint8_t *)workspace + padding);
+    opened->alg = alg;
+    opened->engine = engine;
+    opened->steps = steps;
+    opened->scratch = (uint8_t *)(opened + 1);
+    opened->scratch_bytes = workspace_size - HEADER_BYTES;
+    opened->attempts = 0;
+    cruet_gf_init(&opened->gf, alg->field == 16 ? steps->field16 : steps->field256,
+                  engine->kernels);
+    steps->begin(opened);
+    *ctx = opened;
+    return CRUET_OK;
+}
+
+const char *cruet_backend(const cruet_ctx *ctx) {
+    return ctx ? ctx->engine->name : NULL;
+}
+
+size_t cruet_scratch_needed(const cruet_ctx *ctx, cruet_op op) {
+    return ctx->steps->scratch_bytes(ctx->alg, ctx->engine, op);
+}

@@ -1,0 +1,56 @@
+#include "shake.h"
+
+#include "words.h"
+
+enum {
+    RATE = 136,
+    SHAKE_SUFFIX = 0x1f,
+    LAST_PAD = 0x80
+};
+
+void cruet_shake_init(cruet_shake *shake, cruet_keccak *permute) {
+    *shake = (cruet_shake){.permute = permute};
+}
+
+static void xor_byte(cruet_shake *shake, size_t position, uint8_t byte) {
+    shake->lanes[position / 8] ^= (uint64_t)byte << position % 8 * 8;
+}
+
+static void next_block(cruet_shake *shake) {
+    shake->permute(shake->lanes);
+    shake->position = 0;
+}
+
+void cruet_shake_absorb(cruet_shake *shake, const uint8_t *data, size_t len) {
+    while (len) {
+        size_t at = shake->position;
+        if (at % 8 || len < 8)
+            xor_byte(shake, at++, *data++), len--;
+        else
+            for (; at < RATE && len >= 8; at += 8, data += 8, len -= 8)
+                shake->lanes[at / 8] ^= cruet_load64(data);
+        shake->position = at;
+        if (at == RATE)
+            next_block(shake);
+    }
+}
+
+void cruet_shake_squeeze(cruet_shake *shake, uint8_t *out, size_t len) {
+    if (!shake->squeezing) {
+        xor_byte(shake, shake->position, SHAKE_SUFFIX);
+        xor_byte(shake, RATE - 1, LAST_PAD);
+        shake->position = RATE;
+        shake->squeezing = true;
+    }
+    while (len) {
+        if (shake->position == RATE)
+            next_block(shake);
+        size_t at = shake->position;
+        if (at % 8 || len < 8)
+            *out++ = (uint8_t)(shake->lanes[at / 8] >> at % 8 * 8), at++, len--;
+        else
+            for (; at < RATE && len >= 8; at += 8, out += 8, len -= 8)
+                cruet_store64(out, shake->lanes[at / 8]);
+        shake->position = at;
+    }
+}
