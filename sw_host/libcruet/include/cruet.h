@@ -144,7 +144,8 @@ typedef enum {
     CRUET_OP_KEYGEN = 1, /* also cruet_public_key and the two expansions */
     CRUET_OP_SIGN = 2,
     CRUET_OP_VERIFY = 4,
-    CRUET_OP_ALL = 7
+    CRUET_OP_KEYGEN_WRITE = 8, /* cruet_keygen_write with the public key sent to the writer */
+    CRUET_OP_ALL = 15
 } cruet_op;
 
 /* The back ends that run on this processor, fastest first, then null. The names are "gfni",
@@ -181,9 +182,12 @@ typedef enum {
 typedef int (*cruet_key_writer)(void *user, cruet_key_kind kind, size_t offset, const uint8_t *data,
                                 size_t len);
 
-/* cruet_keygen for keys that do not fit in RAM. Each byte is written once, in no fixed order. */
-cruet_status cruet_keygen_write(cruet_ctx *ctx, cruet_key_writer writer, void *user,
-                                const uint8_t *random, size_t random_len);
+/* cruet_keygen for keys that do not fit in RAM. The secret key goes to the writer, and so does the
+ * public key if `public_key` is null. Each byte is written once, in no fixed order. After
+ * CRUET_ERROR_WRITE the keys are incomplete, and `public_key` is zeroed. */
+cruet_status cruet_keygen_write(cruet_ctx *ctx, uint8_t *public_key, size_t public_key_size,
+                                cruet_key_writer writer, void *user, const uint8_t *random,
+                                size_t random_len);
 
 /* Recomputes the public key. CRUET_ERROR_UNSUPPORTED if the secret key lacks a seed that this
  * needs, as the expanded keys of uov-paper do. */

@@ -16,12 +16,20 @@ static const cruet_steps *steps_for(const cruet_alg *alg, const cruet_engine *en
     return engine->steps[alg->scheme] ? engine->steps[alg->scheme] : common_steps[alg->scheme];
 }
 
+static size_t scratch_for(const cruet_alg *alg, const cruet_engine *engine, cruet_op op) {
+    const cruet_steps *steps = steps_for(alg, engine);
+    if (op != CRUET_OP_KEYGEN_WRITE)
+        return steps->scratch_bytes(alg, engine, op);
+    return steps->scratch_bytes(alg, engine, CRUET_OP_KEYGEN) +
+           (steps->staging_bytes ? steps->staging_bytes(alg) : 0);
+}
+
 size_t cruet_workspace_size(const cruet_alg *alg, unsigned ops) {
     size_t size = 0;
     for (const cruet_engine *const *engine = cruet_engines; alg && *engine; engine++) {
         const cruet_steps *steps = steps_for(alg, *engine);
         for (unsigned op = 1; steps && op <= CRUET_OP_ALL; op <<= 1) {
-            const size_t scratch = ops & op ? steps->scratch_bytes(alg, *engine, (cruet_op)op) : 0;
+            const size_t scratch = ops & op ? scratch_for(alg, *engine, (cruet_op)op) : 0;
             size = cruet_max(size, HEADER_BYTES + scratch);
         }
     }
@@ -63,5 +71,5 @@ const char *cruet_backend(const cruet_ctx *ctx) {
 }
 
 size_t cruet_scratch_needed(const cruet_ctx *ctx, cruet_op op) {
-    return ctx->steps->scratch_bytes(ctx->alg, ctx->engine, op);
+    return scratch_for(ctx->alg, ctx->engine, op);
 }

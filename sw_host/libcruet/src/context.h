@@ -34,6 +34,7 @@ typedef struct {
     cruet_key_writer writer;
     void *user;
     cruet_form forms[2]; /* indexed by cruet_key_kind */
+    uint8_t *buffers[2]; /* where a key that bypasses the writer is, or null */
     bool failed;
 } cruet_sink;
 
@@ -46,6 +47,10 @@ void cruet_emit(cruet_sink *sink, cruet_key_kind kind, size_t offset, const uint
 struct cruet_steps {
     const cruet_field *field16, *field256;
     size_t (*scratch_bytes)(const cruet_alg *alg, const cruet_engine *engine, cruet_op op);
+
+    /* Optional: the scratch that key generation needs besides, if the public key has no buffer. */
+    size_t (*staging_bytes)(const cruet_alg *alg);
+
     void (*begin)(cruet_ctx *ctx);
     void (*absorb)(cruet_ctx *ctx, const uint8_t *data, size_t len);
     cruet_status (*keygen)(cruet_ctx *ctx, cruet_sink *sink, const uint8_t *random);

@@ -52,6 +52,9 @@ struct cruet_kernels {
     size_t multiplier_bytes; /* a power of two up to 32; multipliers are aligned to it */
     size_t vector_bytes;     /* a multiple of 8: the solver pads its columns to this */
 
+    /* To save memory: the most rows of a matrix, and columns of O, held at once. 0 for no limit. */
+    size_t max_rows, max_columns;
+
     /* Optional: fills gf->constants from gf->field. */
     void (*setup)(cruet_gf *gf);
 

@@ -5,15 +5,12 @@
 
 void cruet_emit(cruet_sink *sink, cruet_key_kind kind, size_t offset, const uint8_t *data,
                 size_t len) {
-    if (sink->forms[kind] != CRUET_FORM_NONE && !sink->failed)
+    if (sink->forms[kind] == CRUET_FORM_NONE || sink->failed)
+        return;
+    if (sink->buffers[kind])
+        memcpy(sink->buffers[kind] + offset, data, len);
+    else
         sink->failed = sink->writer(sink->user, kind, offset, data, len) != 0;
-}
-
-static int write_to_memory(void *user, cruet_key_kind kind, size_t offset, const uint8_t *data,
-                           size_t len) {
-    uint8_t *const *keys = user;
-    memcpy(keys[kind] + offset, data, len);
-    return 0;
 }
 
 static cruet_form form_of(bool compact) {
@@ -25,7 +22,9 @@ typedef cruet_status key_step(cruet_ctx *ctx, cruet_sink *sink, const uint8_t *i
 static cruet_status run(cruet_ctx *ctx, key_step *step, cruet_sink *sink, const uint8_t *input) {
     if (!step)
         return CRUET_ERROR_UNSUPPORTED;
-    const size_t scratch = cruet_scratch_needed(ctx, CRUET_OP_KEYGEN);
+    const bool staged = sink->writer && !sink->buffers[CRUET_KEY_PUBLIC];
+    const size_t scratch =
+        cruet_scratch_needed(ctx, staged ? CRUET_OP_KEYGEN_WRITE : CRUET_OP_KEYGEN);
     if (scratch > ctx->scratch_bytes)
         return CRUET_ERROR_WORKSPACE;
     const cruet_status status = step(ctx, sink, input);
@@ -33,28 +32,41 @@ static cruet_status run(cruet_ctx *ctx, key_step *step, cruet_sink *sink, const 
     return sink->failed ? CRUET_ERROR_WRITE : status;
 }
 
-cruet_status cruet_keygen_write(cruet_ctx *ctx, cruet_key_writer writer, void *user,
-                                const uint8_t *random, size_t random_len) {
-    if (!ctx || !writer || !random)
-        return CRUET_ERROR_ARGUMENT;
+static cruet_status generate(cruet_ctx *ctx, cruet_sink *sink, size_t public_key_size,
+                             const uint8_t *random, size_t random_len) {
     const cruet_alg *alg = ctx->alg;
+    uint8_t *public_key = sink->buffers[CRUET_KEY_PUBLIC];
+    if (public_key && public_key_size < alg->public_key_bytes)
+        return CRUET_ERROR_OUTPUT_SIZE;
     if (random_len != alg->keygen_random_bytes)
         return CRUET_ERROR_RANDOM_LENGTH;
-    cruet_sink sink = {
-        writer, user, {form_of(alg->compact_public_key), form_of(alg->compact_secret_key)}, false};
-    return run(ctx, ctx->steps->keygen, &sink, random);
+    sink->forms[CRUET_KEY_PUBLIC] = form_of(alg->compact_public_key);
+    sink->forms[CRUET_KEY_SECRET] = form_of(alg->compact_secret_key);
+    const cruet_status status = run(ctx, ctx->steps->keygen, sink, random);
+    /* A half-made public key holds sums that are still secret. */
+    if (status == CRUET_ERROR_WRITE)
+        cruet_wipe(public_key, alg->public_key_bytes);
+    return status;
+}
+
+cruet_status cruet_keygen_write(cruet_ctx *ctx, uint8_t *public_key, size_t public_key_size,
+                                cruet_key_writer writer, void *user, const uint8_t *random,
+                                size_t random_len) {
+    if (!ctx || !writer || !random)
+        return CRUET_ERROR_ARGUMENT;
+    cruet_sink sink = {.writer = writer, .user = user, .buffers = {public_key, NULL}};
+    return generate(ctx, &sink, public_key_size, random, random_len);
 }
 
 cruet_status cruet_keygen(cruet_ctx *ctx, uint8_t *public_key, size_t public_key_size,
                           uint8_t *secret_key, size_t secret_key_size, const uint8_t *random,
                           size_t random_len) {
-    if (!ctx || !public_key || !secret_key)
+    if (!ctx || !public_key || !secret_key || !random)
         return CRUET_ERROR_ARGUMENT;
-    if (public_key_size < ctx->alg->public_key_bytes ||
-        secret_key_size < ctx->alg->secret_key_bytes)
+    if (secret_key_size < ctx->alg->secret_key_bytes)
         return CRUET_ERROR_OUTPUT_SIZE;
-    uint8_t *keys[] = {[CRUET_KEY_PUBLIC] = public_key, [CRUET_KEY_SECRET] = secret_key};
-    return cruet_keygen_write(ctx, write_to_memory, keys, random, random_len);
+    cruet_sink sink = {.buffers = {public_key, secret_key}};
+    return generate(ctx, &sink, public_key_size, random, random_len);
 }
 
 static size_t key_bytes(const cruet_alg *alg, cruet_key_kind kind, bool expand) {
@@ -80,8 +92,8 @@ static cruet_status convert(cruet_ctx *ctx, cruet_key_kind to, bool expand, uint
         memcpy(out, key, key_len);
         return CRUET_OK;
     }
-    uint8_t *keys[] = {out, out};
-    cruet_sink sink = {.writer = write_to_memory, .user = keys};
+    cruet_sink sink = {0};
+    sink.buffers[to] = out;
     sink.forms[to] = form_of(compact && !expand);
     key_step *step = from == CRUET_KEY_PUBLIC ? ctx->steps->expand_public_key : ctx->steps->derive;
     return run(ctx, step, &sink, key);

@@ -20,7 +20,18 @@ static inline size_t cruet_secret_p1_offset(const cruet_alg *alg) {
     return alg->secret_seed_bytes + cruet_oil_bytes(alg);
 }
 
-/* Emits every matrix of the keys that the sink wants, but neither the seeds nor O. */
+/* The block size `wanted`, within a back end's limit. */
+static inline size_t cruet_limit(size_t wanted, size_t limit) {
+    return limit ? cruet_min(wanted, limit) : wanted;
+}
+
+/* How many columns of O are weighed at once. */
+static inline size_t cruet_oil_group(const cruet_alg *alg, const cruet_kernels *kernels) {
+    return cruet_min(alg->o, cruet_limit(alg->field == 16 ? 12 : 8, kernels->max_columns));
+}
+
+/* Emits every matrix of the keys that the sink wants, but neither the seeds nor O. P3 is summed in
+ * the public key's buffer or, if it has none, just after the scratch. */
 size_t cruet_make_matrices_scratch_bytes(const cruet_alg *alg, const cruet_kernels *kernels);
 void cruet_make_matrices(const cruet_ctx *ctx, cruet_sink *sink, const cruet_map *map,
                          const uint8_t *oil, uint8_t *scratch);

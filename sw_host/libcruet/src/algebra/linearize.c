@@ -7,10 +7,6 @@
 
 #include "products.h"
 
-enum {
-    OIL_GROUP = 12
-};
-
 typedef struct {
     uint8_t *multipliers, *oil_multipliers, *images, *transposed_images, *buffer;
 } layout;
@@ -19,10 +15,11 @@ static layout lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kern
     const size_t v = cruet_vinegars(alg), image_bytes = alg->k * v * cruet_cell_bytes(alg);
     layout l;
     l.multipliers = cruet_take(arena, v * alg->k * kernels->multiplier_bytes);
-    l.oil_multipliers = cruet_take(arena, v * OIL_GROUP * kernels->multiplier_bytes);
+    l.oil_multipliers =
+        cruet_take(arena, v * cruet_oil_group(alg, kernels) * kernels->multiplier_bytes);
     l.images = cruet_take(arena, image_bytes);
     l.transposed_images = cruet_take(arena, image_bytes);
-    l.buffer = cruet_take_buffer(arena, cruet_block_rows(alg) *
+    l.buffer = cruet_take_buffer(arena, cruet_block_rows(alg, kernels) *
                                             cruet_row_pitch(alg, cruet_max(v, alg->o)));
     return l;
 }
@@ -38,8 +35,9 @@ size_t cruet_linearize_scratch_bytes(const cruet_alg *alg, const cruet_kernels *
 static void p1_both_ways(const cruet_products *p, uint8_t *transposed_images) {
     const cruet_alg *alg = p->ctx->alg;
     const size_t v = p->length, cell = cruet_cell_bytes(alg);
-    for (size_t top = 0; top < v; top += cruet_block_rows(alg)) {
-        const size_t rows = cruet_min(cruet_block_rows(alg), v - top);
+    const size_t block_rows = cruet_block_rows(alg, p->ctx->gf.kernels);
+    for (size_t top = 0; top < v; top += block_rows) {
+        const size_t rows = cruet_min(block_rows, v - top);
         const size_t pitch = cruet_row_pitch(alg, v - top);
         for (size_t r = 0, i = top; r < rows; r++, i++) {
             uint8_t *row = p->buffer + r * pitch, *diagonal = row + r * cell;
@@ -57,10 +55,11 @@ static void add_images_times_oil(const cruet_ctx *ctx, uint8_t *linear, const ui
                                  const uint8_t *oil, uint8_t *multipliers) {
     const cruet_alg *alg = ctx->alg;
     const size_t v = cruet_vinegars(alg), cell = cruet_cell_bytes(alg);
-    for (size_t c = 0; c < alg->o; c += OIL_GROUP) {
+    const size_t group = cruet_oil_group(alg, ctx->gf.kernels);
+    for (size_t c = 0; c < alg->o; c += group) {
         const cruet_weights columns =
             cruet_weigh(&ctx->gf, multipliers, cruet_oil_scalars(alg, oil, 0, c), v,
-                        cruet_min(OIL_GROUP, alg->o - c));
+                        cruet_min(group, alg->o - c));
         for (size_t a = 0; a < alg->k; a++)
             cruet_combine(&ctx->gf, linear + (a * alg->o + c) * cell, cell, columns,
                           images + a * v * cell, cell, v, cell);

@@ -25,12 +25,11 @@ static size_t column_pitch(const job *j) {
 
 static job lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kernels *kernels) {
     job j = {.v = cruet_vinegars(alg), .o = alg->o, .cell = cruet_cell_bytes(alg)};
-    const size_t blocks = (j.v + MAX_ROWS - 1) / MAX_ROWS;
+    const size_t blocks = (j.v - 1) / cruet_limit(MAX_ROWS, kernels->max_rows) + 1;
     j.rows = (j.v + blocks - 1) / blocks;
-    j.group = cruet_min(j.o, alg->field == 16 ? 12 : 8);
+    j.group = cruet_oil_group(alg, kernels);
     j.p1 = cruet_take_buffer(arena, j.v * column_pitch(&j));
     j.t = cruet_take_buffer(arena, j.rows * j.o * j.cell);
-    j.p3 = cruet_take(arena, cruet_p3_bytes(alg));
     j.square_rows = cruet_take(arena, j.group * j.o * j.cell);
     j.multipliers = cruet_take(arena, j.v * j.group * kernels->multiplier_bytes);
     return j;
@@ -130,14 +129,19 @@ void cruet_make_matrices(const cruet_ctx *ctx, cruet_sink *sink, const cruet_map
     j.map = map;
     j.oil = oil;
 
-    memset(j.p3, 0, cruet_p3_bytes(alg));
+    const cruet_form form = sink->forms[CRUET_KEY_PUBLIC];
+    const size_t p3_at = form == CRUET_FORM_COMPACT ? alg->public_seed_bytes
+                                                    : cruet_p1_bytes(alg) + cruet_p2_bytes(alg);
+    uint8_t *public_key = sink->buffers[CRUET_KEY_PUBLIC];
+    j.p3 = public_key ? public_key + p3_at : cruet_take(&arena, 0);
+    if (form != CRUET_FORM_NONE)
+        memset(j.p3, 0, cruet_p3_bytes(alg));
+
     for (size_t top = 0; top < j.v && !sink->failed; top += j.rows)
         make_block(&j, sink, top, cruet_min(top + j.rows, j.v));
 
-    const bool compact = sink->forms[CRUET_KEY_PUBLIC] == CRUET_FORM_COMPACT;
-    if (compact && alg->bitsliced)
+    if (form == CRUET_FORM_COMPACT && alg->bitsliced)
         cruet_cells_to_planes(j.p3, cruet_cells_above(j.o, j.o), j.cell);
-    cruet_emit(sink, CRUET_KEY_PUBLIC,
-               compact ? alg->public_seed_bytes : cruet_p1_bytes(alg) + cruet_p2_bytes(alg), j.p3,
-               cruet_p3_bytes(alg));
+    if (!public_key)
+        cruet_emit(sink, CRUET_KEY_PUBLIC, p3_at, j.p3, cruet_p3_bytes(alg));
 }

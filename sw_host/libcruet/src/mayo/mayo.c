@@ -56,6 +56,7 @@ static size_t scratch_bytes(const cruet_alg *alg, const cruet_engine *engine, cr
 const cruet_steps cruet_mayo_steps = {
     .field16 = &cruet_gf16,
     .scratch_bytes = scratch_bytes,
+    .staging_bytes = cruet_p3_bytes,
     .begin = cruet_shake_begin_message,
     .absorb = cruet_shake_absorb_message,
     .keygen = cruet_keypair_generate,

@@ -110,6 +110,7 @@ const cruet_steps cruet_uov_steps = {
     .field16 = &cruet_gf16,
     .field256 = &cruet_gf256,
     .scratch_bytes = scratch_bytes,
+    .staging_bytes = cruet_p3_bytes,
     .begin = cruet_shake_begin_message,
     .absorb = cruet_shake_absorb_message,
     .keygen = cruet_keypair_generate,
