@@ -1,0 +1,141 @@
+"""Write the RTL package, the C header and the reference page of the register map."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cruet import paths
+from cruet.hdl.registers import Field, Register, RegisterMap, Symbol, register_map
+
+NOTICE = "Generated from rtl/registers.toml by `make registers`. Do not edit."
+
+INTRODUCTION = """\
+`cruet_core` has 32-bit registers on an AXI4-Lite port with {regs.address_bits} address bits.
+[Integrating the core](integration.md) shows the order in which to use them.
+
+Write whole words. A write gets `SLVERR`, and changes nothing, if a byte strobe is low, if the
+register is read-only or not listed, or if it is refused as described below. Spare bits and
+addresses read as 0. Counters wrap, and are final once `busy` is 0.
+"""
+
+PARAMETERS = """\
+{regs.parameter_count} words of {regs.parameter_bits} bits describe the instance. Word i is \
+the register at {regs.parameter_base:#x} + 4 i.
+Words not listed are reserved. Writes are refused while the core is busy. A key is bound to the
+parameters that it was loaded under, so any write sets `key` to `NONE`. `KEYGEN`, `LOAD_SECRET`
+and `LOAD_PUBLIC` check the values.
+"""
+
+
+def sv_enum(name: str, bits: int, members: dict[str, int]) -> Iterator[str]:
+    yield f"  typedef enum logic [{bits - 1}:0] {{"
+    yield ",\n".join(f"    {member} = {bits}'h{value:x}" for member, value in members.items())
+    yield f"  }} {name}_e;\n"
+
+
+def sv_struct(register: Register) -> Iterator[str]:
+    def vector(width: int) -> str:
+        return "logic" if width == 1 else f"logic [{width - 1}:0]"
+
+    yield "  typedef struct packed {"
+    top = 32
+    for field in reversed(register.fields):
+        if (end := field.low + field.width) < top:
+            yield f"    {vector(top - end)} spare{end};"
+        yield f"    {f'{field.enum}_e' if field.enum else vector(field.width)} {field.name};"
+        top = field.low
+    yield f"  }} {register.name.lower()}_reg_t;\n"
+
+
+def sv_package(regs: RegisterMap) -> Iterator[str]:
+    yield f"// {NOTICE}\n\npackage cruet_regs_pkg;\n"
+    sizes = {
+        "ADDRESS_BITS": regs.address_bits,
+        "PARAMETER_BASE": regs.parameter_base,
+        "PARAMETER_COUNT": regs.parameter_count,
+        "PARAMETER_BITS": regs.parameter_bits,
+    }
+    yield "  // verilator lint_off UNUSEDPARAM"
+    for name, value in (sizes | regs.constants).items():
+        yield f"  localparam int unsigned CORE_{name} = 'h{value:x};"
+    yield "  // verilator lint_on UNUSEDPARAM\n"
+    yield f"  typedef logic [{regs.address_bits - 1}:0] address_t;\n"
+    offsets = {f"REG_{name}": register.offset for name, register in regs.registers.items()}
+    yield from sv_enum("register", regs.address_bits, offsets)
+    for name, enum in regs.enums.items():
+        members = {f"{name.upper()}_{member.name}": member.value for member in enum.members}
+        yield from sv_enum(name, enum.bits, members)
+    for register in regs.registers.values():
+        if register.fields:
+            yield from sv_struct(register)
+    yield "endpackage"
+
+
+def c_enum(name: str, members: list[Symbol]) -> Iterator[str]:
+    yield "\ntypedef enum {"
+    yield from (f"    CRUET_CORE_{name.upper()}_{m.name} = {m.value}," for m in members)
+    yield f"}} cruet_core_{name};"
+
+
+def c_header(regs: RegisterMap) -> Iterator[str]:
+    yield f"/* {NOTICE} */\n\n#ifndef CRUET_CORE_REGS_H\n#define CRUET_CORE_REGS_H\n"
+    yield from (f"#define CRUET_CORE_{name} {value:#x}u" for name, value in regs.constants.items())
+    yield f"#define CRUET_CORE_PARAMETER_COUNT {regs.parameter_count}u"
+    yield f"#define CRUET_CORE_REG_PARAMETER(index) ({regs.parameter_base:#x}u + 4u * (index))"
+    for name, register in regs.registers.items():
+        yield f"\n#define CRUET_CORE_REG_{name} {register.offset:#04x}u"
+        for field in register.fields:
+            yield f"#define CRUET_CORE_{name}_{field.name.upper()}_SHIFT {field.low}"
+            yield f"#define CRUET_CORE_{name}_{field.name.upper()}_MASK {field.mask:#010x}u"
+    for name, enum in regs.enums.items():
+        yield from c_enum(name, enum.members)
+    yield from c_enum("parameter", list(regs.parameters.values()))
+    yield "\n#endif"
+
+
+def field_row(field: Field) -> str:
+    bits = f"{field.low + field.width - 1}:{field.low}" if field.width > 1 else field.low
+    values = f" ([{field.enum}](#{field.enum}-values))" if field.enum else ""
+    return f"| {bits} | `{field.name}` | {field.doc}{values} |"
+
+
+def symbol_table(heading: str, symbols: list[Symbol]) -> Iterator[str]:
+    yield f"| {heading} | name | meaning |\n|---|---|---|"
+    yield from (f"| {symbol.value} | `{symbol.name}` | {symbol.doc} |" for symbol in symbols)
+
+
+def manual(regs: RegisterMap) -> Iterator[str]:
+    yield f"<!-- {NOTICE} -->\n\n# Registers\n"
+    yield INTRODUCTION.format(regs=regs)
+    yield "| offset | name | access | meaning |\n|---|---|---|---|"
+    for name, register in regs.registers.items():
+        yield f"| {register.offset:#04x} | `{name}` | {register.access} | {register.doc} |"
+    yield "\n## Fields"
+    for name, register in regs.registers.items():
+        if register.fields:
+            yield f"\n### {name}\n\n| bits | field | meaning |\n|---|---|---|"
+            yield from map(field_row, register.fields)
+    yield "\n## Parameter words\n"
+    yield PARAMETERS.format(regs=regs)
+    yield from symbol_table("word", list(regs.parameters.values()))
+    yield "\n## Enumerations"
+    for name, enum in regs.enums.items():
+        yield f"\n### {name.capitalize()} values\n\n{enum.doc}\n"
+        yield from symbol_table("value", enum.members)
+
+
+def generated_files() -> dict[Path, str]:
+    """The text that each generated file should have."""
+    writers = {
+        "rtl/bus/cruet_regs_pkg.sv": sv_package,
+        "firmware/driver/cruet_core_regs.h": c_header,
+        "docs/registers.md": manual,
+    }
+    return {
+        paths.ROOT / name: "\n".join(writer(register_map())) + "\n"
+        for name, writer in writers.items()
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        path.write_text(text)

@@ -1,0 +1,1 @@
+"""What the hardware sources say: builds, the register map and the SoC."""
