@@ -1,0 +1,76 @@
+/* The kernels that do not depend on the form of a multiplier. */
+#include "cruet.h"
+#include "vectors.h"
+#include "words.h"
+
+void cruet_x86_combine_narrow(const cruet_gf *gf, const cruet_sum *sum) {
+    uint8_t cell[HALF] = {0}, out[2][HALF];
+    cruet_weights weights = sum->weights;
+    const size_t step = weights.paired ? 2 : 1;
+    for (size_t c = 0; c < sum->weights.outputs; c += step) {
+        weights.outputs = c + step > sum->weights.outputs ? 1 : step;
+        memset(out, 0, sizeof out);
+        for (size_t t = 0; t < sum->terms; t++) {
+            memcpy(cell, sum->cells + t * sum->cell_stride, sum->width);
+            cruet_combine(gf, (uint8_t *)out, HALF, cruet_skip_terms(weights, t), cell, 0, 1, HALF);
+        }
+        for (size_t i = 0; i < weights.outputs; i++)
+            cruet_portable_add(sum->out + (c + i) * sum->out_stride, out[i], sum->width);
+        weights.multipliers += gf->kernels->multiplier_bytes;
+    }
+    cruet_wipe(cell, sizeof cell);
+    cruet_wipe(out, sizeof out);
+}
+
+void cruet_x86_pick(const cruet_gf *gf, uint8_t *scalars, const uint8_t *cells, size_t count,
+                    const uint8_t *mask, size_t width) {
+    for (size_t c = 0; c < count; c += 8) {
+        const size_t group = count - c < 8 ? count - c : 8;
+        __m256i picked = _mm256_setzero_si256();
+        for (size_t i = group; i--;) {
+            __m256i left = _mm256_setzero_si256();
+            for (size_t at = 0; at < width; at += VECTOR)
+                left |= load(cells + (c + i) * width + at) & load(mask + at);
+            picked = _mm256_slli_epi64(picked, 8) | _mm256_sad_epu8(left, _mm256_setzero_si256());
+        }
+        const __m128i half = low_half(picked) | high_half(picked);
+        uint64_t word = (uint64_t)_mm_cvtsi128_si64(half | _mm_srli_si128(half, 8));
+        if (gf->field->bits == 4)
+            word = (word | word >> 4) & 0x0f0f0f0f0f0f0f0f;
+        if (group == 8)
+            cruet_store64(scalars + c, word);
+        else
+            cruet_store_part(scalars + c, word, group);
+    }
+}
+
+/* Reads the whole table, and narrows it down by the scalar's bits from the top. */
+uint8_t cruet_x86_invert(const cruet_gf *gf, uint8_t scalar) {
+    const uint8_t *table = gf->field->inverses;
+    const __m256i index = _mm256_set1_epi8((char)scalar);
+    __m128i row = load_half(table);
+    if (gf->field->bits == 8) {
+        __m256i rows[4];
+        CRUET_UNROLL
+        for (unsigned i = 0; i < 4; i++)
+            rows[i] =
+                _mm256_blendv_epi8(load(table + VECTOR * i), load(table + VECTOR * (i + 4)), index);
+        rows[0] = _mm256_blendv_epi8(rows[0], rows[2], _mm256_slli_epi16(index, 1));
+        rows[1] = _mm256_blendv_epi8(rows[1], rows[3], _mm256_slli_epi16(index, 1));
+        rows[0] = _mm256_blendv_epi8(rows[0], rows[1], _mm256_slli_epi16(index, 2));
+        row = _mm_blendv_epi8(low_half(rows[0]), high_half(rows[0]),
+                              _mm_slli_epi16(low_half(index), 3));
+    }
+    return (uint8_t)_mm_cvtsi128_si32(_mm_shuffle_epi8(row, low_half(index) & _mm_set1_epi8(15)));
+}
+
+void cruet_x86_add(uint8_t *out, const uint8_t *cell, size_t width) {
+    if (width < VECTOR) {
+        cruet_portable_add(out, cell, width);
+        return;
+    }
+    const __m256i last = load(out + width - VECTOR) ^ load(cell + width - VECTOR);
+    for (size_t at = 0; at + VECTOR < width; at += VECTOR)
+        add_to(out + at, load(cell + at));
+    store(out + width - VECTOR, last);
+}

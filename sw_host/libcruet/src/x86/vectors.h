@@ -1,0 +1,59 @@
+/* Unaligned access to vectors and half vectors. */
+#ifndef CRUET_VECTORS_H
+#define CRUET_VECTORS_H
+
+#include <immintrin.h>
+
+#include "compiler.h"
+#include "x86.h"
+
+CRUET_INLINE __m256i load(const uint8_t *bytes) {
+    return _mm256_loadu_si256((const void *)bytes);
+}
+
+CRUET_INLINE __m128i load_half(const uint8_t *bytes) {
+    return _mm_loadu_si128((const void *)bytes);
+}
+
+CRUET_INLINE __m256i load_twice(const uint8_t *bytes) {
+    return _mm256_broadcastsi128_si256(load_half(bytes));
+}
+
+CRUET_INLINE void store(uint8_t *bytes, __m256i vector) {
+    _mm256_storeu_si256((void *)bytes, vector);
+}
+
+CRUET_INLINE void store_half(uint8_t *bytes, __m128i half) {
+    _mm_storeu_si128((void *)bytes, half);
+}
+
+CRUET_INLINE void add_to(uint8_t *bytes, __m256i vector) {
+    store(bytes, load(bytes) ^ vector);
+}
+
+CRUET_INLINE void add_to_half(uint8_t *bytes, __m128i half) {
+    store_half(bytes, load_half(bytes) ^ half);
+}
+
+CRUET_INLINE __m128i low_half(__m256i vector) {
+    return _mm256_castsi256_si128(vector);
+}
+
+CRUET_INLINE __m128i high_half(__m256i vector) {
+    return _mm256_extracti128_si256(vector, 1);
+}
+
+/* A cell's last piece is moved back so that it ends with the cell. This mask drops the `overlap`
+ * bytes that the piece before it has already covered. */
+CRUET_INLINE __m256i without_first(size_t overlap) {
+    static const uint64_t window[8] = {0, 0, 0, 0, ~0ull, ~0ull, ~0ull, ~0ull};
+    return load((const uint8_t *)window + VECTOR - overlap);
+}
+
+/* Keeps a running sum in its register: compilers otherwise regroup the XORs and spill. */
+CRUET_INLINE __m256i pinned(__m256i vector) {
+    __asm__("" : "+x"(vector));
+    return vector;
+}
+
+#endif
