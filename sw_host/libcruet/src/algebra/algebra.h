@@ -30,6 +30,11 @@ static inline size_t cruet_oil_group(const cruet_alg *alg, const cruet_kernels *
     return cruet_min(alg->o, cruet_limit(alg->field == 16 ? 12 : 8, kernels->max_columns));
 }
 
+/* Returns P3, zeroed if it is wanted: in the public key's buffer or, if it has none, in `staging`.
+ * Once it is summed, cruet_finish_p3 encodes and emits it. */
+uint8_t *cruet_begin_p3(const cruet_alg *alg, const cruet_sink *sink, uint8_t *staging);
+void cruet_finish_p3(const cruet_alg *alg, cruet_sink *sink, uint8_t *p3);
+
 /* Emits every matrix of the keys that the sink wants, but neither the seeds nor O. P3 is summed in
  * the public key's buffer or, if it has none, just after the scratch. */
 size_t cruet_make_matrices_scratch_bytes(const cruet_alg *alg, const cruet_kernels *kernels);

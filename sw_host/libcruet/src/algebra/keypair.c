@@ -53,6 +53,26 @@ size_t cruet_keypair_scratch_bytes(const cruet_alg *alg, const cruet_kernels *ke
     return cruet_max(generating.used, expanding.used);
 }
 
+static size_t p3_offset(const cruet_alg *alg, const cruet_sink *sink) {
+    const bool compact = sink->forms[CRUET_KEY_PUBLIC] == CRUET_FORM_COMPACT;
+    return compact ? alg->public_seed_bytes : cruet_p1_bytes(alg) + cruet_p2_bytes(alg);
+}
+
+uint8_t *cruet_begin_p3(const cruet_alg *alg, const cruet_sink *sink, uint8_t *staging) {
+    uint8_t *public_key = sink->buffers[CRUET_KEY_PUBLIC];
+    uint8_t *p3 = public_key ? public_key + p3_offset(alg, sink) : staging;
+    if (sink->forms[CRUET_KEY_PUBLIC] != CRUET_FORM_NONE)
+        memset(p3, 0, cruet_p3_bytes(alg));
+    return p3;
+}
+
+void cruet_finish_p3(const cruet_alg *alg, cruet_sink *sink, uint8_t *p3) {
+    if (sink->forms[CRUET_KEY_PUBLIC] == CRUET_FORM_COMPACT && alg->bitsliced)
+        cruet_cells_to_planes(p3, cruet_cells_above(alg->o, alg->o), cruet_cell_bytes(alg));
+    if (!sink->buffers[CRUET_KEY_PUBLIC])
+        cruet_emit(sink, CRUET_KEY_PUBLIC, p3_offset(alg, sink), p3, cruet_p3_bytes(alg));
+}
+
 /* The randomness of key generation is also the compact secret key. */
 cruet_status cruet_keypair_generate(cruet_ctx *ctx, cruet_sink *sink, const uint8_t *random) {
     const cruet_alg *alg = ctx->alg;

@@ -128,20 +128,8 @@ void cruet_make_matrices(const cruet_ctx *ctx, cruet_sink *sink, const cruet_map
     j.ctx = ctx;
     j.map = map;
     j.oil = oil;
-
-    const cruet_form form = sink->forms[CRUET_KEY_PUBLIC];
-    const size_t p3_at = form == CRUET_FORM_COMPACT ? alg->public_seed_bytes
-                                                    : cruet_p1_bytes(alg) + cruet_p2_bytes(alg);
-    uint8_t *public_key = sink->buffers[CRUET_KEY_PUBLIC];
-    j.p3 = public_key ? public_key + p3_at : cruet_take(&arena, 0);
-    if (form != CRUET_FORM_NONE)
-        memset(j.p3, 0, cruet_p3_bytes(alg));
-
+    j.p3 = cruet_begin_p3(alg, sink, cruet_take(&arena, 0));
     for (size_t top = 0; top < j.v && !sink->failed; top += j.rows)
         make_block(&j, sink, top, cruet_min(top + j.rows, j.v));
-
-    if (form == CRUET_FORM_COMPACT && alg->bitsliced)
-        cruet_cells_to_planes(j.p3, cruet_cells_above(j.o, j.o), j.cell);
-    if (!public_key)
-        cruet_emit(sink, CRUET_KEY_PUBLIC, p3_at, j.p3, cruet_p3_bytes(alg));
+    cruet_finish_p3(alg, sink, j.p3);
 }
