@@ -15,6 +15,7 @@ module cruet_core
   input  logic        clk_i,
   input  logic        rst_i,
   output logic        irq_o,
+  output logic        quiescent_o,  // idle, or waiting for a stream
 
   input  logic [9:0]  s_axil_awaddr,
   input  logic        s_axil_awvalid,
@@ -90,6 +91,7 @@ module cruet_core
   ) u_engine (
     .clk_i,
     .rst_i,
+    .quiescent_o,
     .start_i          (start),
     .command_i        (command),
     .abort_i          (abort),

@@ -1,0 +1,142 @@
+#include "cruet_core.h"
+
+#define FIELD(word, name) (((word) & CRUET_CORE_##name##_MASK) >> CRUET_CORE_##name##_SHIFT)
+
+enum {
+    BEAT_BYTES = 8
+};
+
+bool cruet_core_probe(cruet_core *core) {
+    return cruet_core_read(core, CRUET_CORE_REG_ID) == CRUET_CORE_ID &&
+           FIELD(cruet_core_read(core, CRUET_CORE_REG_VERSION), VERSION_MAJOR) ==
+               CRUET_CORE_VERSION_MAJOR;
+}
+
+cruet_core_status cruet_core_get_status(cruet_core *core) {
+    uint32_t word = cruet_core_read(core, CRUET_CORE_REG_STATUS);
+    return (cruet_core_status){
+        .busy = FIELD(word, STATUS_BUSY),
+        .request_pending = FIELD(word, STATUS_REQUEST_PENDING),
+        .key_streams = FIELD(word, STATUS_KEY_STREAMS),
+        .streamed = FIELD(word, STATUS_STREAMED),
+        .error = (cruet_core_error)FIELD(word, STATUS_ERROR),
+        .request_item = (cruet_core_item)FIELD(word, STATUS_REQUEST_ITEM),
+        .key = (cruet_core_key)FIELD(word, STATUS_KEY),
+        .attempts = FIELD(word, STATUS_ATTEMPTS),
+    };
+}
+
+cruet_core_counters cruet_core_get_counters(cruet_core *core) {
+    cruet_core_counters counters;
+    counters.cycles = cruet_core_read(core, CRUET_CORE_REG_CYCLES);
+    for (uint32_t phase = 0; phase < CRUET_CORE_PHASE_WAIT; phase++)
+        counters.phases[phase] = cruet_core_read(core, CRUET_CORE_REG_CONTROL_CYCLES + 4 * phase);
+    counters.wait_cycles = (uint64_t)cruet_core_read(core, CRUET_CORE_REG_WAIT_CYCLES_HIGH) << 32 |
+                           cruet_core_read(core, CRUET_CORE_REG_WAIT_CYCLES_LOW);
+    counters.array_used = cruet_core_read(core, CRUET_CORE_REG_ARRAY_USED);
+    counters.aes_used = cruet_core_read(core, CRUET_CORE_REG_AES_USED);
+    return counters;
+}
+
+void cruet_core_set_parameters(cruet_core *core, const uint16_t *words, size_t count) {
+    for (uint32_t i = 0; i < count && i < CRUET_CORE_PARAMETER_COUNT; i++)
+        cruet_core_write(core, CRUET_CORE_REG_PARAMETER(i), words[i]);
+}
+
+void cruet_core_start(cruet_core *core, cruet_core_command command) {
+    cruet_core_write(core, CRUET_CORE_REG_COMMAND, command);
+}
+
+void cruet_core_abort(cruet_core *core) {
+    cruet_core_write(core, CRUET_CORE_REG_CONTROL, CRUET_CORE_CONTROL_STOP_MASK);
+}
+
+// Beats are moved as bytes: shifts are slow on a small CPU.
+static size_t byte_position(size_t index) {
+    const uint16_t probe = 1;
+    return *(const uint8_t *)&probe ? index : BEAT_BYTES - 1 - index;
+}
+
+static void wipe(cruet_core_beat *beat) {
+    *(volatile uint64_t *)&beat->data = 0;
+}
+
+bool cruet_core_send(cruet_core *core, cruet_core_input *input) {
+    cruet_core_beat beat = {0};
+    while (input->length || input->last) {
+        size_t count = input->length < BEAT_BYTES ? input->length : BEAT_BYTES;
+        for (size_t i = 0; i < count; i++)
+            ((uint8_t *)&beat.data)[byte_position(i)] = input->data[i];
+        beat.keep = (uint8_t)((1u << count) - 1);
+        beat.last = input->last && count == input->length;
+        bool taken = cruet_core_try_push(core, &beat);
+        wipe(&beat);
+        if (!taken)
+            return false;
+        if (count)
+            input->data += count;
+        input->length -= count;
+        input->last = input->last && !beat.last;
+    }
+    return true;
+}
+
+static size_t beat_length(const cruet_core_beat *beat) {
+    if (beat->keep == 0xff)
+        return BEAT_BYTES;
+    size_t count = 0;
+    for (unsigned keep = beat->keep; keep & 1; keep >>= 1)
+        count++;
+    return count;
+}
+
+size_t cruet_core_unpack(const cruet_core_beat *beat, uint8_t *bytes) {
+    size_t count = beat_length(beat);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = ((const uint8_t *)&beat->data)[byte_position(i)];
+    return count;
+}
+
+// Stores all the output that is ready. False if some does not fit.
+static bool collect(cruet_core *core, cruet_core_buffers *buffers) {
+    cruet_core_beat beat;
+    bool fits = true;
+    while (fits && cruet_core_try_pop(core, &beat)) {
+        unsigned item = beat.item % CRUET_CORE_ITEM_LIMIT;
+        size_t *length = &buffers->out[item].length;
+        fits = beat_length(&beat) <= buffers->out[item].capacity - *length;
+        if (fits && beat.keep)
+            *length += cruet_core_unpack(&beat, buffers->out[item].data + *length);
+    }
+    wipe(&beat);
+    return fits;
+}
+
+static void wait_until_idle(cruet_core *core) {
+    while (cruet_core_get_status(core).busy)
+        continue;
+}
+
+cruet_core_error cruet_core_run(cruet_core *core, cruet_core_command command,
+                                cruet_core_buffers *buffers) {
+    wait_until_idle(core);
+    cruet_core_start(core, command);
+    cruet_core_input input = {0};
+    for (;;) {
+        cruet_core_status status = cruet_core_get_status(core);
+        if (!status.busy)
+            return status.error;
+        if (status.request_pending) {
+            input = (cruet_core_input){buffers->in[status.request_item].data,
+                                       buffers->in[status.request_item].length, true};
+            if (!input.data)
+                break;
+        }
+        cruet_core_send(core, &input);
+        if (!collect(core, buffers))
+            break;
+    }
+    cruet_core_abort(core);
+    wait_until_idle(core);
+    return CRUET_CORE_ERROR_ABORTED;
+}

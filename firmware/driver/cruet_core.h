@@ -1,0 +1,108 @@
+// A freestanding driver for the Cruet coprocessor. It keeps no state and takes no locks.
+// docs/integration.md shows it in use, and docs/registers.md explains every value.
+#ifndef CRUET_CORE_H
+#define CRUET_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "cruet_core_regs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- The port: a platform defines this structure, if it needs one, and these four functions.
+
+typedef struct cruet_core cruet_core;
+
+// One transfer on either stream.
+typedef struct {
+    uint64_t data; // first byte in bits 7:0
+    uint8_t keep;  // a low run of 0 to 8 bits, one for each byte
+    uint8_t item;  // a cruet_core_item; output only
+    bool last;
+} cruet_core_beat;
+
+uint32_t cruet_core_read(cruet_core *core, uint32_t offset);
+void cruet_core_write(cruet_core *core, uint32_t offset, uint32_t value);
+
+// Neither waits for the core. True means that the core has taken, or given, the beat.
+bool cruet_core_try_push(cruet_core *core, const cruet_core_beat *beat);
+bool cruet_core_try_pop(cruet_core *core, cruet_core_beat *beat);
+
+// ---- Steps that never wait.
+
+typedef struct {
+    bool busy, request_pending, key_streams, streamed;
+    cruet_core_error error;
+    cruet_core_item request_item;
+    cruet_core_key key;
+    unsigned attempts;
+} cruet_core_status;
+
+typedef struct {
+    uint32_t cycles;                        // without waits
+    uint32_t phases[CRUET_CORE_PHASE_WAIT]; // by cruet_core_phase; they add up to `cycles`
+    uint64_t wait_cycles;
+    uint32_t array_used, aes_used;
+} cruet_core_counters;
+
+// Whether there is a core here that this driver can work.
+bool cruet_core_probe(cruet_core *core);
+
+cruet_core_status cruet_core_get_status(cruet_core *core);
+cruet_core_counters cruet_core_get_counters(cruet_core *core);
+
+// Writes parameter words 0 to count - 1, which drops any loaded key. The core must be idle.
+void cruet_core_set_parameters(cruet_core *core, const uint16_t *words, size_t count);
+
+// The core must be idle.
+void cruet_core_start(cruet_core *core, cruet_core_command command);
+
+// The core is idle again a little later.
+void cruet_core_abort(cruet_core *core);
+
+// A piece of an input item. Only the piece that is `last` may be other than a multiple of 8 long.
+typedef struct {
+    const uint8_t *data;
+    size_t length;
+    bool last;
+} cruet_core_input;
+
+// Sends as much as the core takes now and moves `input` past it. True once nothing is left.
+bool cruet_core_send(cruet_core *core, cruet_core_input *input);
+
+// Copies out a beat's bytes, at most 8, and returns their number.
+size_t cruet_core_unpack(const cruet_core_beat *beat, uint8_t *bytes);
+
+// ---- Whole operations, for data that is all in memory.
+
+enum {
+    CRUET_CORE_ITEM_LIMIT = 8
+};
+
+// Both arrays are indexed by cruet_core_item. Zero the structure, then fill in what applies.
+typedef struct {
+    struct {
+        const uint8_t *data; // not NULL, even if empty
+        size_t length;
+    } in[CRUET_CORE_ITEM_LIMIT];
+    struct {
+        uint8_t *data;
+        size_t capacity;
+        size_t length; // output is added here, so KEYGEN and EXPORT share one structure
+    } out[CRUET_CORE_ITEM_LIMIT];
+} cruet_core_buffers;
+
+// Waits for the core to be idle, runs one command to its end and returns the result. If an input
+// is missing or an output does not fit, the result is CRUET_CORE_ERROR_ABORTED.
+cruet_core_error cruet_core_run(cruet_core *core, cruet_core_command command,
+                                cruet_core_buffers *buffers);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+"""Write the SoC as Verilog. `cruet.hdl.soc` runs this in a process of its own."""
+
+import argparse
+import re
+import shutil
+from pathlib import Path
+
+from litex.gen import LiteXContext
+
+from cruet.hdl.builds import find_build
+from rtl.soc.soc import CruetSoC
+
+
+def self_contained_verilog(soc: CruetSoC) -> str:
+    """The SoC with its ROM written out, and without the dates that would defeat build caches."""
+    LiteXContext.top = soc
+    output = soc.platform.get_verilog(soc, name="cruet_soc", regular_comb=False)
+
+    def assignments(readmem: re.Match[str]) -> str:
+        words = output.data_files[readmem[1]].split()
+        return "\n\t".join(f"{readmem[2]}[{i}] = 32'h{word};" for i, word in enumerate(words))
+
+    text = re.sub(r'\$readmemh\("(.*)", (\w+)\);', assignments, output.main_source)
+    return re.sub(r"(?m)^(//.*(Date|sha1|Auto-Generated).*|`timescale.*)\n", "", text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--build", required=True)
+    parser.add_argument("--rom", type=Path, required=True)
+    parser.add_argument("--clock-hz", type=int, required=True)
+    parser.add_argument("--baud", type=int, required=True)
+    args = parser.parse_args()
+
+    soc = CruetSoC(find_build(args.build), args.rom.read_bytes(), args.clock_hz, args.baud)
+    (args.folder / "cruet_soc.v").write_text(self_contained_verilog(soc))
+    ((cpu_source, *_),) = soc.platform.sources
+    shutil.copyfile(cpu_source, args.folder / "VexRiscv.v")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""Generate the SoC's Verilog from rtl/soc."""
+
+import sys
+from pathlib import Path
+
+from cruet import cache, paths, tools
+from cruet.hdl.builds import RTL, core_sources
+
+#: The UART's bit time in `generate_sim_soc`, the shortest that the receiver follows.
+SIM_CYCLES_PER_BIT = 4
+
+#: What Verilator must be told about the generated files.
+LINT_WAIVERS = RTL / "soc/generated.vlt"
+
+
+def soc_inputs() -> list[Path]:
+    """Every file that the SoC is made from, the firmware apart."""
+    tables = [RTL / "builds.toml", RTL / "registers.toml"]
+    return [*tables, *cache.files_under(RTL / "soc"), *core_sources()]
+
+
+def generate_soc(build: str, folder: Path, rom: bytes, clock_hz: int, baud: int) -> list[Path]:
+    """Write `cruet_soc` and its CPU into `folder`, and return the two files."""
+    folder = folder.resolve()
+    (folder / "rom.bin").write_bytes(rom)
+    options = {"build": build, "rom": folder / "rom.bin", "clock-hz": clock_hz, "baud": baud}
+    # LiteX takes over logging and keeps global state, so it gets a process of its own.
+    tools.run(
+        [
+            Path(sys.executable),
+            "-m",
+            "rtl.soc",
+            folder,
+            *(f"--{k}={v}" for k, v in options.items()),
+        ],
+        folder / "litex.log",
+        cwd=paths.ROOT,
+    )
+    return [folder / "VexRiscv.v", folder / "cruet_soc.v"]
+
+
+def generate_sim_soc(build: str, folder: Path, rom: bytes) -> list[Path]:
+    """All that Verilator needs for a `cruet_soc` with a fast UART, in compile order."""
+    generated = generate_soc(build, folder, rom, clock_hz=SIM_CYCLES_PER_BIT * 10**6, baud=10**6)
+    return [LINT_WAIVERS, *core_sources(), *generated]
