@@ -17,6 +17,17 @@ typedef struct {
 /* Encrypts the big-endian integers first, first + 1, ... into `count` blocks, at any alignment. */
 typedef void cruet_aes_ctr(const cruet_aes *aes, uint8_t *out, uint32_t first, size_t count);
 
+/* A key that makes so many blocks that it pays to work out more in advance. */
+typedef struct {
+    cruet_aes aes;
+#ifdef __x86_64__
+    _Alignas(32) uint8_t head_starts[256][CRUET_AES_BLOCK]; /* see x86/stream.h */
+#endif
+} cruet_stream;
+
+typedef void cruet_stream_ctr(const cruet_stream *stream, uint8_t *out, uint32_t first,
+                              size_t count);
+
 cruet_aes_ctr cruet_portable_aes_ctr;
 
 /* `iv`, unless null, is XORed into every counter block, by way of the first round key. */

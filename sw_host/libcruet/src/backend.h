@@ -19,6 +19,10 @@ typedef struct {
     cruet_aes_ctr *aes_ctr;
     cruet_keccak *keccak;
 
+    /* Optional, as a pair: a faster aes_ctr for long streams of 4 or 10 rounds. */
+    void (*stream_setup)(cruet_stream *stream);
+    cruet_stream_ctr *stream_ctr;
+
     /* Indexed by cruet_scheme: whole operations to use in place of the common ones, or null. */
     const cruet_steps *steps[CRUET_SCHEME_COUNT];
 } cruet_engine;

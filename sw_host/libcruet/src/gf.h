@@ -52,9 +52,6 @@ struct cruet_kernels {
     size_t multiplier_bytes; /* a power of two up to 32; multipliers are aligned to it */
     size_t vector_bytes;     /* a multiple of 8: the solver pads its columns to this */
 
-    /* To save memory: the most rows of a matrix, and columns of O, held at once. 0 for no limit. */
-    size_t max_rows, max_columns;
-
     /* Optional: fills gf->constants from gf->field. */
     void (*setup)(cruet_gf *gf);
 
@@ -118,9 +115,15 @@ typedef struct {
     size_t first, term_step, output_step;
 } cruet_scalars;
 
-/* Builds weights in `multipliers`, which has room for terms x outputs of them; outputs <= 128.
- * Those with one output are never paired, and so are also the array of multipliers that spread
- * takes. */
+/* The room that weights take in a field of `order` elements. */
+static inline size_t cruet_weights_bytes(const cruet_kernels *kernels, size_t order, size_t terms,
+                                         size_t outputs) {
+    const size_t columns = order == 16 && kernels->prepare_pairs ? (outputs + 1) / 2 : outputs;
+    return terms * columns * kernels->multiplier_bytes;
+}
+
+/* Builds weights, with up to 128 outputs, in `multipliers`. Those with one output are never paired,
+ * and so are also the array of multipliers that spread takes. */
 cruet_weights cruet_weigh(const cruet_gf *gf, uint8_t *multipliers, cruet_scalars scalars,
                           size_t terms, size_t outputs);
 

@@ -20,14 +20,9 @@ static inline size_t cruet_secret_p1_offset(const cruet_alg *alg) {
     return alg->secret_seed_bytes + cruet_oil_bytes(alg);
 }
 
-/* The block size `wanted`, within a back end's limit. */
-static inline size_t cruet_limit(size_t wanted, size_t limit) {
-    return limit ? cruet_min(wanted, limit) : wanted;
-}
-
-/* How many columns of O are weighed at once. */
-static inline size_t cruet_oil_group(const cruet_alg *alg, const cruet_kernels *kernels) {
-    return cruet_min(alg->o, cruet_limit(alg->field == 16 ? 12 : 8, kernels->max_columns));
+/* How many columns of O are weighed at once: few enough for the first-level cache. */
+static inline size_t cruet_oil_group(const cruet_alg *alg) {
+    return alg->scheme == CRUET_SCHEME_MAYO ? alg->o : cruet_min(alg->o, alg->field == 16 ? 12 : 8);
 }
 
 /* Returns P3, zeroed if it is wanted: in the public key's buffer or, if it has none, in `staging`.

@@ -11,8 +11,7 @@ static layout lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kern
     layout l;
     l.multipliers = cruet_take(arena, scalars * kernels->multiplier_bytes);
     l.images = cruet_take(arena, scalars * cell);
-    l.buffer =
-        cruet_take_buffer(arena, cruet_max(alg->n, cruet_block_rows(alg, kernels) * alg->o) * cell);
+    l.buffer = cruet_take_buffer(arena, cruet_max(alg->n, cruet_block_rows(alg) * alg->o) * cell);
     return l;
 }
 

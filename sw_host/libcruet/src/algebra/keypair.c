@@ -30,7 +30,7 @@ void cruet_open_secret_key(const cruet_ctx *ctx, cruet_secret_key *key, const ui
     key->oil = oil_buffer;
     /* The public seed is part of the public key. */
     cruet_declassify(key->public_seed, sizeof key->public_seed);
-    cruet_map_compact(&key->map, alg, key->public_seed, NULL);
+    cruet_map_compact(&key->map, ctx, key->public_seed, NULL);
 }
 
 void cruet_draw_vinegar(const cruet_shake *prefix, unsigned attempt, uint8_t *out, size_t len) {
@@ -106,7 +106,7 @@ cruet_status cruet_keypair_expand_public(cruet_ctx *ctx, cruet_sink *sink,
     cruet_arena arena = {ctx->scratch, 0};
     uint8_t *buffer = cruet_take_buffer(&arena, EXPANSION_CELLS * cell);
     cruet_map map;
-    cruet_map_public_key(&map, alg, public_key, false);
+    cruet_map_public_key(&map, ctx, public_key, false);
 
     size_t offset = 0;
     for (cruet_part part = CRUET_P1; part <= CRUET_P3; part++) {

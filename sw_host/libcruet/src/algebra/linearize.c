@@ -8,19 +8,19 @@
 #include "products.h"
 
 typedef struct {
-    uint8_t *multipliers, *oil_multipliers, *images, *transposed_images, *buffer;
+    uint8_t *multipliers, *images, *transposed_images, *buffer;
 } layout;
 
 static layout lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kernels *kernels) {
     const size_t v = cruet_vinegars(alg), image_bytes = alg->k * v * cruet_cell_bytes(alg);
     layout l;
-    l.multipliers = cruet_take(arena, v * alg->k * kernels->multiplier_bytes);
-    l.oil_multipliers =
-        cruet_take(arena, v * cruet_oil_group(alg, kernels) * kernels->multiplier_bytes);
+    l.multipliers = cruet_take(arena, cruet_weights_bytes(kernels, alg->field, v, alg->k));
     l.images = cruet_take(arena, image_bytes);
     l.transposed_images = cruet_take(arena, image_bytes);
-    l.buffer = cruet_take_buffer(arena, cruet_block_rows(alg, kernels) *
-                                            cruet_row_pitch(alg, cruet_max(v, alg->o)));
+    /* The buffer holds rows of the stream and, between P1 and P2, the multipliers of O. */
+    const size_t rows_bytes = cruet_block_rows(alg) * cruet_row_pitch(alg, cruet_max(v, alg->o));
+    const size_t oil_bytes = cruet_weights_bytes(kernels, alg->field, v, cruet_oil_group(alg));
+    l.buffer = cruet_take_buffer(arena, cruet_max(rows_bytes, oil_bytes));
     return l;
 }
 
@@ -35,7 +35,7 @@ size_t cruet_linearize_scratch_bytes(const cruet_alg *alg, const cruet_kernels *
 static void p1_both_ways(const cruet_products *p, uint8_t *transposed_images) {
     const cruet_alg *alg = p->ctx->alg;
     const size_t v = p->length, cell = cruet_cell_bytes(alg);
-    const size_t block_rows = cruet_block_rows(alg, p->ctx->gf.kernels);
+    const size_t block_rows = cruet_block_rows(alg);
     for (size_t top = 0; top < v; top += block_rows) {
         const size_t rows = cruet_min(block_rows, v - top);
         const size_t pitch = cruet_row_pitch(alg, v - top);
@@ -55,7 +55,7 @@ static void add_images_times_oil(const cruet_ctx *ctx, uint8_t *linear, const ui
                                  const uint8_t *oil, uint8_t *multipliers) {
     const cruet_alg *alg = ctx->alg;
     const size_t v = cruet_vinegars(alg), cell = cruet_cell_bytes(alg);
-    const size_t group = cruet_oil_group(alg, ctx->gf.kernels);
+    const size_t group = cruet_oil_group(alg);
     for (size_t c = 0; c < alg->o; c += group) {
         const cruet_weights columns =
             cruet_weigh(&ctx->gf, multipliers, cruet_oil_scalars(alg, oil, 0, c), v,
@@ -88,7 +88,7 @@ void cruet_linearize(const cruet_ctx *ctx, uint8_t *forms, uint8_t *linear, cons
         memset(l.transposed_images, 0, image_bytes);
         p1_both_ways(&p, l.transposed_images);
         ctx->gf.kernels->add(l.transposed_images, l.images, image_bytes);
-        add_images_times_oil(ctx, linear, l.transposed_images, oil, l.oil_multipliers);
+        add_images_times_oil(ctx, linear, l.transposed_images, oil, l.buffer);
     } else {
         cruet_triangle_times_vectors(&p, CRUET_P1);
     }

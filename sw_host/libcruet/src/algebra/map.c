@@ -9,19 +9,21 @@ void cruet_map_expanded(cruet_map *map, const cruet_alg *alg, const uint8_t *mat
     map->parts[CRUET_P3] = map->parts[CRUET_P2] + cruet_p2_bytes(alg);
 }
 
-void cruet_map_compact(cruet_map *map, const cruet_alg *alg, const uint8_t *public_seed,
+void cruet_map_compact(cruet_map *map, const cruet_ctx *ctx, const uint8_t *public_seed,
                        const uint8_t *p3) {
     map->compact = true;
     map->parts[CRUET_P1] = map->parts[CRUET_P2] = NULL;
     map->parts[CRUET_P3] = p3;
-    cruet_aes_init(&map->stream, public_seed, NULL, alg->aes_rounds);
+    cruet_aes_init(&map->stream.aes, public_seed, NULL, ctx->alg->aes_rounds);
+    if (ctx->engine->stream_setup)
+        ctx->engine->stream_setup(&map->stream);
 }
 
-void cruet_map_public_key(cruet_map *map, const cruet_alg *alg, const uint8_t *key, bool expanded) {
+void cruet_map_public_key(cruet_map *map, const cruet_ctx *ctx, const uint8_t *key, bool expanded) {
     if (expanded)
-        cruet_map_expanded(map, alg, key);
+        cruet_map_expanded(map, ctx->alg, key);
     else
-        cruet_map_compact(map, alg, key, key + alg->public_seed_bytes);
+        cruet_map_compact(map, ctx, key, key + ctx->alg->public_seed_bytes);
 }
 
 const uint8_t *cruet_map_read(const cruet_ctx *ctx, const cruet_map *map, cruet_part part,
@@ -36,8 +38,12 @@ const uint8_t *cruet_map_read(const cruet_ctx *ctx, const cruet_map *map, cruet_
     } else {
         const size_t offset = first * cell + (part == CRUET_P2 ? cruet_p1_bytes(alg) : 0);
         const size_t lead = offset % CRUET_AES_BLOCK;
-        ctx->engine->aes_ctr(&map->stream, buffer - lead, (uint32_t)(offset / CRUET_AES_BLOCK),
-                             (lead + count * cell + CRUET_AES_BLOCK - 1) / CRUET_AES_BLOCK);
+        const uint32_t block = (uint32_t)(offset / CRUET_AES_BLOCK);
+        const size_t blocks = (lead + count * cell + CRUET_AES_BLOCK - 1) / CRUET_AES_BLOCK;
+        if (ctx->engine->stream_ctr)
+            ctx->engine->stream_ctr(&map->stream, buffer - lead, block, blocks);
+        else
+            ctx->engine->aes_ctr(&map->stream.aes, buffer - lead, block, blocks);
     }
     if (planes)
         cruet_cells_from_planes(buffer, count, cell);

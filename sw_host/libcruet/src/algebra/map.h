@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     const uint8_t *parts[3]; /* null for a part that comes from the stream */
     bool compact;
-    cruet_aes stream; /* only if compact */
+    cruet_stream stream; /* only if compact */
 } cruet_map;
 
 /* The stream is made in whole blocks, so a read may spill this far on each side of its buffer. */
@@ -25,10 +25,10 @@ enum {
 void cruet_map_expanded(cruet_map *map, const cruet_alg *alg, const uint8_t *matrices);
 
 /* `p3` is as in a compact public key, or null. */
-void cruet_map_compact(cruet_map *map, const cruet_alg *alg, const uint8_t *public_seed,
+void cruet_map_compact(cruet_map *map, const cruet_ctx *ctx, const uint8_t *public_seed,
                        const uint8_t *p3);
 
-void cruet_map_public_key(cruet_map *map, const cruet_alg *alg, const uint8_t *key, bool expanded);
+void cruet_map_public_key(cruet_map *map, const cruet_ctx *ctx, const uint8_t *key, bool expanded);
 
 /* Returns `count` packed cells from cell `first` of a part. Those of P1 and P2 of a compact map are
  * always in `buffer`; others may be left where they are. */

@@ -17,6 +17,7 @@ typedef struct {
     const uint8_t *oil;
     size_t v, o, cell, rows, group;
     uint8_t *p1, *t, *p3, *square_rows, *multipliers;
+    cruet_weights whole_oil; /* weighed once, if all of O is one group */
 } job;
 
 static size_t column_pitch(const job *j) {
@@ -25,13 +26,13 @@ static size_t column_pitch(const job *j) {
 
 static job lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kernels *kernels) {
     job j = {.v = cruet_vinegars(alg), .o = alg->o, .cell = cruet_cell_bytes(alg)};
-    const size_t blocks = (j.v - 1) / cruet_limit(MAX_ROWS, kernels->max_rows) + 1;
+    const size_t blocks = (j.v - 1) / MAX_ROWS + 1;
     j.rows = (j.v + blocks - 1) / blocks;
-    j.group = cruet_oil_group(alg, kernels);
+    j.group = cruet_oil_group(alg);
     j.p1 = cruet_take_buffer(arena, j.v * column_pitch(&j));
     j.t = cruet_take_buffer(arena, j.rows * j.o * j.cell);
     j.square_rows = cruet_take(arena, j.group * j.o * j.cell);
-    j.multipliers = cruet_take(arena, j.v * j.group * kernels->multiplier_bytes);
+    j.multipliers = cruet_take(arena, cruet_weights_bytes(kernels, alg->field, j.v, j.group));
     return j;
 }
 
@@ -43,6 +44,8 @@ size_t cruet_make_matrices_scratch_bytes(const cruet_alg *alg, const cruet_kerne
 
 /* Rows `top` to `bottom` of the group of O's columns that starts at `column`. */
 static cruet_weights weigh_oil(const job *j, size_t top, size_t bottom, size_t column) {
+    if (j->whole_oil.multipliers)
+        return cruet_skip_terms(j->whole_oil, top);
     return cruet_weigh(&j->ctx->gf, j->multipliers,
                        cruet_oil_scalars(j->ctx->alg, j->oil, top, column), bottom - top,
                        cruet_min(j->group, j->o - column));
@@ -128,6 +131,8 @@ void cruet_make_matrices(const cruet_ctx *ctx, cruet_sink *sink, const cruet_map
     j.ctx = ctx;
     j.map = map;
     j.oil = oil;
+    if (j.group == j.o)
+        j.whole_oil = weigh_oil(&j, 0, j.v, 0);
     j.p3 = cruet_begin_p3(alg, sink, cruet_take(&arena, 0));
     for (size_t top = 0; top < j.v && !sink->failed; top += j.rows)
         make_block(&j, sink, top, cruet_min(top + j.rows, j.v));

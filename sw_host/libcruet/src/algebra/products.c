@@ -23,7 +23,7 @@ void cruet_triangle_times_vectors(const cruet_products *p, cruet_part part) {
 void cruet_vectors_times_p2(const cruet_products *p, uint8_t *out, size_t out_stride) {
     const cruet_alg *alg = p->ctx->alg;
     const size_t v = cruet_vinegars(alg), row_bytes = alg->o * cruet_cell_bytes(alg);
-    const size_t block_rows = cruet_block_rows(alg, p->ctx->gf.kernels);
+    const size_t block_rows = cruet_block_rows(alg);
     for (size_t top = 0; top < v;) {
         size_t rows = 0;
         while (rows < block_rows && top + rows < v && !is_skipped(p, top + rows))

@@ -15,8 +15,8 @@ typedef struct {
 } cruet_products;
 
 /* How many rows of a matrix are in the buffer at once. */
-static inline size_t cruet_block_rows(const cruet_alg *alg, const cruet_kernels *kernels) {
-    return cruet_limit(alg->k == 1 ? 8 : 16, kernels->max_rows);
+static inline size_t cruet_block_rows(const cruet_alg *alg) {
+    return alg->k == 1 ? 8 : 16;
 }
 
 /* The distance between rows of `cells` cells in the buffer. */

@@ -29,7 +29,7 @@ static cruet_status verify(cruet_ctx *ctx, const uint8_t *signature, const uint8
     cruet_arena arena = {ctx->scratch, 0};
     const verifier v = lay_out(&arena, alg, ctx->gf.kernels);
     cruet_map map;
-    cruet_map_public_key(&map, alg, public_key, expanded);
+    cruet_map_public_key(&map, ctx, public_key, expanded);
     cruet_target_digest(ctx, &v.target);
     cruet_target_expand(ctx, &v.target, signature + alg->signature_bytes - alg->salt_bytes);
 

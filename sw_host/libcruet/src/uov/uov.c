@@ -100,7 +100,7 @@ static cruet_status verify(cruet_ctx *ctx, const uint8_t *signature, const uint8
     cruet_arena arena = {ctx->scratch, 0};
     const verifier v = lay_out_verifier(&arena, alg, ctx->gf.kernels);
     cruet_map map;
-    cruet_map_public_key(&map, alg, public_key, expanded);
+    cruet_map_public_key(&map, ctx, public_key, expanded);
     hash_target(ctx, v.target, signature + cruet_bytes(alg, alg->n));
     cruet_evaluate(ctx, v.value, &map, as_vector(signature), v.inner);
     return memcmp(v.value, v.target, cruet_cell_bytes(alg)) ? CRUET_ERROR_SIGNATURE : CRUET_OK;

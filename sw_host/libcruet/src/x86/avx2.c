@@ -20,9 +20,9 @@ CRUET_INLINE operand to_operand(__m256i vector) {
     return (operand){low_nibbles(vector), low_nibbles(_mm256_srli_epi16(vector, 4))};
 }
 
-CRUET_INLINE __m256i product(operand x, const uint8_t *multiplier) {
-    return _mm256_shuffle_epi8(load_twice(multiplier), x.low) ^
-           _mm256_shuffle_epi8(load_twice(multiplier + HALF), x.high);
+CRUET_INLINE __m256i add_product(__m256i sum, operand x, const uint8_t *multiplier) {
+    return accumulate(sum, accumulate(_mm256_shuffle_epi8(load_twice(multiplier), x.low),
+                                      _mm256_shuffle_epi8(load_twice(multiplier + HALF), x.high)));
 }
 
 /* Half a vector has its low nibbles in one lane and its high nibbles in the other, so one shuffle
@@ -33,8 +33,8 @@ CRUET_INLINE operand half_operand(const uint8_t *bytes) {
     return (operand){nibbles, nibbles};
 }
 
-CRUET_INLINE __m256i half_product(operand x, const uint8_t *multiplier) {
-    return _mm256_shuffle_epi8(load(multiplier), x.low);
+CRUET_INLINE __m256i add_half_product(__m256i sum, operand x, const uint8_t *multiplier) {
+    return accumulate(sum, _mm256_shuffle_epi8(load(multiplier), x.low));
 }
 
 CRUET_INLINE __m128i half_result(__m256i sum) {
@@ -65,9 +65,9 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, strip s, bool 
         CRUET_UNROLL
         for (unsigned p = 0; p < pairs; p++) {
             const __m256i table = load(multipliers + p * MULTIPLIER);
-            low[p] = pinned(low[p] ^ _mm256_shuffle_epi8(table, x.low));
+            low[p] = accumulate(low[p], _mm256_shuffle_epi8(table, x.low));
             if (!half)
-                high[p] = pinned(high[p] ^ _mm256_shuffle_epi8(table, x.high));
+                high[p] = accumulate(high[p], _mm256_shuffle_epi8(table, x.high));
         }
     }
     const __m256i fresh = without_first(s.overlap);
@@ -178,7 +178,7 @@ CRUET_INLINE void make_tables(const cruet_gf *gf, uint8_t *tables, __m128i scala
     for (unsigned b = 0; b < 4; b++) {
         const uint8_t *constants = gf->constants + 2 * b * VECTOR;
         if (paired)
-            basic[b] = product(x, constants);
+            basic[b] = add_product(_mm256_setzero_si256(), x, constants);
         else
             basic[b] = _mm256_shuffle_epi8(load(constants), x.low) ^
                        _mm256_shuffle_epi8(load(constants + VECTOR), x.high);

@@ -22,26 +22,51 @@ void cruet_x86_combine_narrow(const cruet_gf *gf, const cruet_sum *sum) {
     cruet_wipe(out, sizeof out);
 }
 
+/* Byte i of the result is what the mask leaves of cell i, for `count` cells up to 8. */
+CRUET_INLINE uint64_t pick_bytes(const uint8_t *cells, unsigned count, const uint8_t *mask,
+                                 size_t width) {
+    __m256i picked = _mm256_setzero_si256();
+    CRUET_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        __m256i left = load(cells + i * width) & load(mask);
+        for (size_t at = VECTOR; at < width; at += VECTOR)
+            left |= load(cells + i * width + at) & load(mask + at);
+        picked |= _mm256_slli_epi64(_mm256_sad_epu8(left, _mm256_setzero_si256()), 8 * (int)i);
+    }
+    const __m128i half = low_half(picked) | high_half(picked);
+    return (uint64_t)_mm_cvtsi128_si64(half | _mm_srli_si128(half, 8));
+}
+
+CRUET_INLINE uint64_t elements_of(uint64_t bytes, bool nibbles) {
+    return nibbles ? (bytes | bytes >> 4) & 0x0f0f0f0f0f0f0f0f : bytes;
+}
+
+CRUET_INLINE void pick(bool nibbles, uint8_t *restrict scalars, const uint8_t *cells, size_t count,
+                       const uint8_t *mask, size_t width) {
+    if (count < 8) {
+        for (size_t c = 0; c < count; c++)
+            scalars[c] =
+                (uint8_t)elements_of(pick_bytes(cells + c * width, 1, mask, width), nibbles);
+        return;
+    }
+    for (size_t next = 0; next < count; next += 8) {
+        const size_t c = next + 8 > count ? count - 8 : next;
+        cruet_store64(scalars + c,
+                      elements_of(pick_bytes(cells + c * width, 8, mask, width), nibbles));
+    }
+}
+
 void cruet_x86_pick(const cruet_gf *gf, uint8_t *scalars, const uint8_t *cells, size_t count,
                     const uint8_t *mask, size_t width) {
-    for (size_t c = 0; c < count; c += 8) {
-        const size_t group = count - c < 8 ? count - c : 8;
-        __m256i picked = _mm256_setzero_si256();
-        for (size_t i = group; i--;) {
-            __m256i left = _mm256_setzero_si256();
-            for (size_t at = 0; at < width; at += VECTOR)
-                left |= load(cells + (c + i) * width + at) & load(mask + at);
-            picked = _mm256_slli_epi64(picked, 8) | _mm256_sad_epu8(left, _mm256_setzero_si256());
-        }
-        const __m128i half = low_half(picked) | high_half(picked);
-        uint64_t word = (uint64_t)_mm_cvtsi128_si64(half | _mm_srli_si128(half, 8));
-        if (gf->field->bits == 4)
-            word = (word | word >> 4) & 0x0f0f0f0f0f0f0f0f;
-        if (group == 8)
-            cruet_store64(scalars + c, word);
-        else
-            cruet_store_part(scalars + c, word, group);
-    }
+    const bool nibbles = gf->field->bits == 4;
+    if (width == VECTOR)
+        pick(nibbles, scalars, cells, count, mask, VECTOR);
+    else if (width == 2 * VECTOR)
+        pick(nibbles, scalars, cells, count, mask, 2 * VECTOR);
+    else if (width == 3 * VECTOR)
+        pick(nibbles, scalars, cells, count, mask, 3 * VECTOR);
+    else
+        pick(nibbles, scalars, cells, count, mask, width);
 }
 
 /* Reads the whole table, and narrows it down by the scalar's bits from the top. */

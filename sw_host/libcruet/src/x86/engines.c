@@ -12,12 +12,14 @@ const cruet_engine cruet_avx2_engine = {
     .runs_here = has_avx2,
     .kernels = &cruet_avx2_kernels,
     .aes_ctr = cruet_aesni_ctr,
+    .stream_setup = cruet_aesni_stream_setup,
+    .stream_ctr = cruet_aesni_stream_ctr,
     .keccak = cruet_bmi_keccak,
 };
 
 #ifdef CRUET_EMULATE_GFNI
 #define has_gfni has_avx2
-#define cruet_vaes_ctr cruet_aesni_ctr
+#define cruet_vaes_stream_ctr cruet_aesni_stream_ctr
 #else
 #include <cpuid.h>
 #include <stdatomic.h>
@@ -44,6 +46,8 @@ const cruet_engine cruet_gfni_engine = {
     .name = "gfni",
     .runs_here = has_gfni,
     .kernels = &cruet_gfni_kernels,
-    .aes_ctr = cruet_vaes_ctr,
+    .aes_ctr = cruet_aesni_ctr,
+    .stream_setup = cruet_aesni_stream_setup,
+    .stream_ctr = cruet_vaes_stream_ctr,
     .keccak = cruet_bmi_keccak,
 };

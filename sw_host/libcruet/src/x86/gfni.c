@@ -20,16 +20,16 @@ CRUET_INLINE operand to_operand(__m256i vector) {
     return vector;
 }
 
-CRUET_INLINE __m256i product(operand x, const uint8_t *multiplier) {
-    return affine(x, _mm256_set1_epi64x((long long)cruet_load64(multiplier)));
+CRUET_INLINE __m256i add_product(__m256i sum, operand x, const uint8_t *multiplier) {
+    return accumulate(sum, affine(x, _mm256_set1_epi64x((long long)cruet_load64(multiplier))));
 }
 
 CRUET_INLINE operand half_operand(const uint8_t *bytes) {
     return load_twice(bytes);
 }
 
-CRUET_INLINE __m256i half_product(operand x, const uint8_t *multiplier) {
-    return product(x, multiplier);
+CRUET_INLINE __m256i add_half_product(__m256i sum, operand x, const uint8_t *multiplier) {
+    return add_product(sum, x, multiplier);
 }
 
 CRUET_INLINE __m128i half_result(__m256i sum) {

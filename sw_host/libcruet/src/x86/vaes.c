@@ -1,31 +1,53 @@
-/* Counter mode with two blocks to a vector. */
-#include "vectors.h"
+/* The stream with two blocks to a vector. */
+#include "stream.h"
 
-CRUET_INLINE void encrypt(const cruet_aes *aes, uint8_t *out, uint32_t first, unsigned vectors) {
-    const __m256i big_endian = _mm256_set_epi32(0x04050607, -1, -1, -1, 0x00010203, -1, -1, -1);
-    const __m256i counter = _mm256_set1_epi32((int)first);
-    __m256i blocks[8];
+enum {
+    BATCH = 8
+};
+
+/* With `single`, only the first block of one vector. */
+CRUET_INLINE void finish_batch(const cruet_aes *aes, unsigned rounds, uint8_t *out,
+                               const uint8_t *starts, __m256i offset, unsigned vectors,
+                               bool single) {
+    __m256i blocks[BATCH];
     CRUET_UNROLL
-    for (unsigned v = 0; v < vectors; v++) {
-        const __m256i steps = _mm256_set1_epi64x((long long)(2 * v + 1) << 32 | 2 * v);
-        blocks[v] = load_twice(aes->round_keys[0]) ^
-                    _mm256_shuffle_epi8(_mm256_add_epi32(counter, steps), big_endian);
-    }
-    for (unsigned round = 1; round < aes->rounds; round++) {
+    for (unsigned v = 0; v < vectors; v++)
+        blocks[v] = (single ? load_twice(starts) : load(starts + VECTOR * v)) ^ offset;
+    for (unsigned round = SKIPPED_ROUNDS + 1; round < rounds; round++) {
         CRUET_UNROLL
         for (unsigned v = 0; v < vectors; v++)
             blocks[v] = _mm256_aesenc_epi128(blocks[v], load_twice(aes->round_keys[round]));
     }
-    const __m256i last_key = load_twice(aes->round_keys[aes->rounds]);
+    const __m256i last_key = load_twice(aes->round_keys[rounds]);
     CRUET_UNROLL
-    for (unsigned v = 0; v < vectors; v++)
-        store(out + VECTOR * v, _mm256_aesenclast_epi128(blocks[v], last_key));
+    for (unsigned v = 0; v < vectors; v++) {
+        const __m256i done = _mm256_aesenclast_epi128(blocks[v], last_key);
+        if (single)
+            store_half(out, low_half(done));
+        else
+            store(out + VECTOR * v, done);
+    }
 }
 
-void cruet_vaes_ctr(const cruet_aes *aes, uint8_t *out, uint32_t first, size_t count) {
-    for (; count >= 16; count -= 16, first += 16, out += 8 * VECTOR)
-        encrypt(aes, out, first, 8);
-    for (; count >= 4; count -= 4, first += 4, out += 2 * VECTOR)
-        encrypt(aes, out, first, 2);
-    cruet_aesni_ctr(aes, out, first, count);
+CRUET_INLINE void finish_run(const cruet_aes *aes, unsigned rounds, uint8_t *out,
+                             const uint8_t *starts, __m256i offset, size_t count) {
+    size_t at = 0;
+    for (; count >= 2 * BATCH; count -= 2 * BATCH, at += BATCH * VECTOR)
+        finish_batch(aes, rounds, out + at, starts + at, offset, BATCH, false);
+    for (; count >= 2; count -= 2, at += VECTOR)
+        finish_batch(aes, rounds, out + at, starts + at, offset, 1, false);
+    if (count)
+        finish_batch(aes, rounds, out + at, starts + at, offset, 1, true);
+}
+
+static void finish(const cruet_aes *aes, uint8_t *out, const uint8_t *starts, __m128i offset,
+                   size_t count) {
+    if (aes->rounds == 10)
+        finish_run(aes, 10, out, starts, _mm256_broadcastsi128_si256(offset), count);
+    else
+        finish_run(aes, 4, out, starts, _mm256_broadcastsi128_si256(offset), count);
+}
+
+void cruet_vaes_stream_ctr(const cruet_stream *stream, uint8_t *out, uint32_t first, size_t count) {
+    by_runs(finish, stream, out, first, count);
 }

@@ -50,10 +50,10 @@ CRUET_INLINE __m256i without_first(size_t overlap) {
     return load((const uint8_t *)window + VECTOR - overlap);
 }
 
-/* Keeps a running sum in its register: compilers otherwise regroup the XORs and spill. */
-CRUET_INLINE __m256i pinned(__m256i vector) {
-    __asm__("" : "+x"(vector));
-    return vector;
+/* sum ^ term in sum's own register. Left to themselves, compilers regroup the XORs and spill. */
+CRUET_INLINE __m256i accumulate(__m256i sum, __m256i term) {
+    __asm__("vpxor %1, %0, %0" : "+x"(sum) : "x"(term));
+    return sum;
 }
 
 #endif

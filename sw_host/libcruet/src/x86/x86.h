@@ -12,7 +12,9 @@ enum {
 extern const cruet_engine cruet_avx2_engine, cruet_gfni_engine;
 extern const cruet_kernels cruet_avx2_kernels, cruet_gfni_kernels;
 
-cruet_aes_ctr cruet_aesni_ctr, cruet_vaes_ctr;
+cruet_aes_ctr cruet_aesni_ctr;
+void cruet_aesni_stream_setup(cruet_stream *stream);
+cruet_stream_ctr cruet_aesni_stream_ctr, cruet_vaes_stream_ctr;
 cruet_keccak cruet_bmi_keccak;
 
 /* A sum of cells narrower than half a vector, by way of padded copies. */
