@@ -4,6 +4,7 @@ aes/cruet_aes_pkg.sv
 
 bus/cruet_fifo.sv
 aes/cruet_aes_sub.sv
+aes/cruet_aes_mix_terms.sv
 aes/cruet_aes_mix.sv
 aes/cruet_aes_keys.sv
 aes/cruet_aes_pipeline.sv

@@ -1,5 +1,8 @@
 // The rest of an AES round after SubBytes: ShiftRows, MixColumns and the round key.
 //
+// Byte i of a column becomes x (a[i] + a[i+1]) plus the other three bytes. The bits that reducing
+// by the field polynomial touches would need eight inputs, so they use shared terms.
+//
 // The output is undefined unless enabled, which costs no logic and lets a simulator skip the work.
 
 module cruet_aes_mix
@@ -11,9 +14,32 @@ module cruet_aes_mix
   output block_t block_o
 );
 
+  localparam column_t REDUCED = {4{REDUCTION}};
+
+  block_t shifted, carries;
+  column_t sums;
+
+  assign shifted = enable_i ? shift_rows(block_i) : 'x;
+
+  cruet_aes_mix_terms u_terms (.enable_i, .block_i(shifted), .sums_o(sums), .carries_o(carries));
+
+  function automatic column_t mix_column(column_t column, logic [7:0] sum, column_t carry_bits);
+    column_t carry = carry_bits & {4{8'h01}};
+    column_t pairs = column ^ rotate_column(column, 1);
+    column_t doubled = ((pairs << 1) & {4{8'hfe}}) ^ carry ^ (carry << 1) ^ (carry << 3)
+                     ^ (carry << 4);
+    column_t others = rotate_column(column, 1) ^ rotate_column(pairs, 2);
+    return doubled ^ (others & ~REDUCED) ^ ((column ^ {4{sum}}) & REDUCED);
+  endfunction
+
   always_comb begin
-    if (enable_i) block_o = mix_columns(shift_rows(block_i)) ^ round_key_i;
-    else block_o = 'x;
+    if (enable_i) begin
+      for (int c = 0; c < 4; c++) begin
+        block_o[c] = mix_column(shifted[c], sums[c], carries[c]) ^ round_key_i[c];
+      end
+    end else begin
+      block_o = 'x;
+    end
   end
 
 endmodule

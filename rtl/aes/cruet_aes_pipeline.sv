@@ -46,7 +46,7 @@ module cruet_aes_pipeline
     .data_o  (fixed[FIXED_BYTES-1])
   );
 
-  (* ram_style = "registers" *) block_t round_keys_q[1:9];
+  block_t round_keys_q[1:9];
 
   always_ff @(posedge clk_i) begin
     if (rekeying_i) begin
@@ -57,7 +57,7 @@ module cruet_aes_pipeline
 
   logic [10:0] valid_q, entering, load;
   logic leaving;
-  (* ram_style = "registers" *) logic [TAG_WIDTH-1:0] tags_q[11];
+  logic [TAG_WIDTH-1:0] tags_q[11];
 
   assign entering = {valid_q[9:5], valid_q[4] && !four_rounds_i, valid_q[3:0], in_valid_i};
   assign leaving = four_rounds_i ? valid_q[4] : valid_q[10];

@@ -11,6 +11,9 @@ package cruet_aes_pkg;
   // The bytes of a block that the counter never reaches.
   localparam int unsigned FIXED_BYTES = 13;
 
+  // The field polynomial's terms x, x^3 and x^4.
+  localparam logic [7:0] REDUCTION = 8'h1a;
+
   localparam logic [7:0] SBOX[256] = '{
     8'h63, 8'h7c, 8'h77, 8'h7b, 8'hf2, 8'h6b, 8'h6f, 8'hc5,
     8'h30, 8'h01, 8'h67, 8'h2b, 8'hfe, 8'hd7, 8'hab, 8'h76,
@@ -60,17 +63,8 @@ package cruet_aes_pkg;
     return shifted;
   endfunction
 
-  function automatic column_t mix_column(column_t column);
-    column_t next = {column[0], column[3:1]};
-    column_t pairs = column ^ next;
-    column_t carries = (pairs >> 7) & 32'h01010101;
-    column_t doubled = ((pairs << 1) & 32'hfefefefe) ^ carries ^ (carries << 1) ^ (carries << 3)
-                     ^ (carries << 4);
-    return doubled ^ next ^ {pairs[1:0], pairs[3:2]};
-  endfunction
-
-  function automatic block_t mix_columns(block_t block);
-    return {mix_column(block[3]), mix_column(block[2]), mix_column(block[1]), mix_column(block[0])};
+  function automatic column_t rotate_column(column_t column, int unsigned bytes);
+    return (column >> (8 * bytes)) | (column << (32 - 8 * bytes));
   endfunction
 
   // The last three bytes of a block that holds this counter, big-endian.

@@ -54,7 +54,7 @@ module cruet_keccak (
   localparam logic [7:0] FIRST_LFSR = 8'h01;
   localparam logic [7:0] LAST_LFSR = lfsr_after(FIRST_LFSR, 7 * (ROUNDS - 1));
 
-  (* ram_style = "registers" *) lane_t state_q[25];
+  lane_t state_q[25];
   logic [7:0] lfsr_q;
 
   lane_t parity[5], theta[25];

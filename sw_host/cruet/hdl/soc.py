@@ -4,10 +4,13 @@ import sys
 from pathlib import Path
 
 from cruet import cache, paths, tools
+from cruet.device import DEFAULT_BAUD
 from cruet.hdl.builds import RTL, core_sources
 
 #: The UART's bit time in `generate_sim_soc`, the shortest that the receiver follows.
 SIM_CYCLES_PER_BIT = 4
+
+BOARD_CLOCK_HZ = 100_000_000
 
 #: What Verilator must be told about the generated files.
 LINT_WAIVERS = RTL / "soc/generated.vlt"
@@ -43,3 +46,10 @@ def generate_sim_soc(build: str, folder: Path, rom: bytes) -> list[Path]:
     """All that Verilator needs for a `cruet_soc` with a fast UART, in compile order."""
     generated = generate_soc(build, folder, rom, clock_hz=SIM_CYCLES_PER_BIT * 10**6, baud=10**6)
     return [LINT_WAIVERS, *core_sources(), *generated]
+
+
+def generate_board_soc(build: str, folder: Path, clock_hz: int = BOARD_CLOCK_HZ) -> list[Path]:
+    """The SoC with its firmware, at a board's clock and baud rate."""
+    from cruet.sim.firmware import rom_image
+
+    return generate_soc(build, folder, rom_image(build, clock_hz), clock_hz, DEFAULT_BAUD)

@@ -1,0 +1,1 @@
+"""Synthesis with Yosys: area and logic delay."""

@@ -1,0 +1,53 @@
+"""Synthesise a build's SoC and core, or one module, and report area and logic delay."""
+
+import argparse
+import json
+import sys
+
+from cruet import paths
+from cruet.errors import CruetError
+from cruet.hdl.builds import find_build
+from scripts.synth import xilinx
+from scripts.synth.limits import excesses
+
+
+def report_build(name: str | None) -> None:
+    build = find_build(name)
+    folder = xilinx.work_folder(build.name)
+    print(f"Synthesising {build.name} in {folder}; this takes some minutes", file=sys.stderr)
+    figures = xilinx.measure_build(build, folder)
+    report = paths.BUILD / "report" / f"synth-{build.name}.json"
+    report.parent.mkdir(exist_ok=True)
+    report.write_text(json.dumps(figures, indent=2) + "\n")
+    print((folder / "area.txt").read_text())
+    for part, values in figures.items():
+        print(f"{part}: {values}\n  slowest paths: {folder}/cruet_{part}.paths.txt")
+    if over := excesses(build, figures):
+        sys.exit("\n".join(over))
+
+
+def report_module(top: str, overrides: list[str]) -> None:
+    parameters = {name: int(value) for name, value in (item.split("=") for item in overrides)}
+    folder = xilinx.work_folder("-".join([top, *map(str, parameters.values())]))
+    figures = xilinx.measure_module(top, parameters, folder)
+    print((folder / "area.txt").read_text())
+    print(f"{figures}\nslowest paths: {folder}/{top}.paths.txt")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.synth", description=__doc__)
+    parser.add_argument("--build", help="a name in rtl/builds.toml")
+    parser.add_argument("--top", help="synthesise only this module")
+    parser.add_argument("parameters", nargs="*", metavar="NAME=VALUE", help="for --top")
+    args = parser.parse_args()
+    try:
+        if args.top:
+            report_module(args.top, args.parameters)
+        else:
+            report_build(args.build)
+    except CruetError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""Synthesise for the 7 series, on the one scale that all area and delay figures use."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cruet import paths
+from cruet.hdl.builds import Build, core_sources
+from cruet.hdl.soc import generate_board_soc
+from scripts.synth.area import Netlist
+from scripts.synth.elaborate import attach_core, elaborate, run_yosys
+from scripts.synth.timing import logic_delay
+
+
+def work_folder(name: str) -> Path:
+    folder = paths.BUILD / "synth" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def synthesise(read: Sequence[str], top: str, folder: Path) -> Netlist:
+    """Leaves netlist.il, and the area of each module in area.txt."""
+    flow = [f"synth_xilinx -family xc7 -top {top}", "tee -o stat.json stat -json"]
+    run_yosys("synth", [*read, *flow, "write_rtlil netlist.il"], folder)
+    netlist = Netlist(folder / "stat.json")
+    (folder / "area.txt").write_text("\n".join(netlist.tree(top)) + "\n")
+    return netlist
+
+
+def figures(netlist: Netlist, top: str, folder: Path) -> dict[str, float]:
+    return netlist.area(top) | {"logic_ns": logic_delay(top, folder)}
+
+
+def measure_module(top: str, parameters: Mapping[str, int], folder: Path) -> dict[str, float]:
+    read = elaborate(core_sources(), top, parameters, folder)
+    return figures(synthesise([read], top, folder), top, folder)
+
+
+def measure_build(build: Build, folder: Path) -> dict[str, dict[str, float]]:
+    """The SoC as a board has it. Hierarchy is kept, so the same run gives the core's figures."""
+    verilog = generate_board_soc(build.name, folder)
+    read_core = elaborate(core_sources(), "cruet_core", build.parameters, folder)
+    netlist = synthesise(attach_core(read_core, [v.name for v in verilog]), "cruet_soc", folder)
+    return {part: figures(netlist, f"cruet_{part}", folder) for part in ("core", "soc")}

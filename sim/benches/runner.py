@@ -1,0 +1,123 @@
+"""Build a module with Verilator and run a file's cocotb tests on it, from pytest.
+
+SEED=7       another random seed
+WAVES=1      record an FST waveform
+COVERAGE=1   record line and toggle coverage
+"""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pytest
+from cocotb_tools import config
+from cocotb_tools.check_results import get_results
+from cocotb_tools.runner import get_runner
+
+from cruet import paths, tools
+from cruet.cache import cached_build
+from cruet.hdl.builds import core_sources
+
+COCOTB_MAIN = config.share_dir / "lib/verilator/verilator.cpp"
+COCOTB_LINK = f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"
+
+
+def _enabled(variable: str) -> bool:
+    return os.environ.get(variable, "0") not in ("", "0")
+
+
+def build_bench(
+    top: str,
+    parameters: Mapping[str, int],
+    sources: Sequence[Path],
+    public: Sequence[str],
+    name: str,
+) -> Path:
+    """The folder of a simulator that is built once for each state of its sources."""
+    flags = [f"-G{key}={value}" for key, value in parameters.items()]
+    name = "-".join([name, *map(str, parameters.values())])
+    if _enabled("WAVES"):
+        flags += ["--trace-fst", "--trace-structs"]
+        name += "-waves"
+    if _enabled("COVERAGE"):
+        flags += ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
+        name += "-coverage"
+    rules = ["`verilator_config", f'public_flat_rw -module "{top}" -port "*"']
+    rules += ['public_flat_rw -module "{}" -var "{}"'.format(*item.split(".")) for item in public]
+
+    def build(folder: Path) -> None:
+        log = folder / "build.log"
+        (folder / "public.vlt").write_text("\n".join(rules) + "\n")
+        verilate = ["verilator", "--cc", "--exe", "--vpi", "-O3", "--timescale", "1ns/1ps"]
+        verilate += ["--x-assign", "unique", "--prefix", "Vtop", "--top-module", top, "-o", top]
+        verilate += ["-Mdir", ".", "-LDFLAGS", COCOTB_LINK, *flags, "public.vlt"]
+        make = ["make", "-f", "Vtop.mk", "-j", tools.JOBS, f"OBJCACHE={tools.find('ccache')}"]
+        make += ["CXX=g++", "LINK=g++", "OPT_FAST=-O1", "OPT_GLOBAL=-O1"]
+        try:
+            tools.run([*verilate, COCOTB_MAIN, *sources], log, cwd=folder)
+            tools.run(make, log, cwd=folder)
+        except tools.ToolError as error:
+            pytest.fail(f"{error}\n{log.read_text()[-4000:]}", pytrace=False)
+
+    return cached_build(f"benches/{name}", sources, build, repr((flags, rules)))
+
+
+def run_bench(
+    test_file: str,
+    top: str,
+    parameters: Mapping[str, int] | None = None,
+    *,
+    sources: Sequence[Path] | None = None,
+    public: Sequence[str] = (),
+    tests: str | None = None,
+    env: Mapping[str, str] | None = None,
+    name: str | None = None,
+) -> None:
+    """Run the cocotb tests of `test_file`, or those that the regular expression `tests` finds.
+
+    Only the ports of `top` are visible, and the signals that `public` names as "module.signal".
+    The tests find `parameters` and `env` in their environment. Benches that differ in `sources`
+    or `public` but not in `top` need a `name` each, to keep their builds apart.
+    """
+    parameters = parameters or {}
+    built = build_bench(top, parameters, sources or core_sources(), public, name or top)
+
+    test_id = os.environ["PYTEST_CURRENT_TEST"].removesuffix(" (call)")
+    label = re.sub(r"\W+", "-", test_id.rpartition("/")[2]).strip("-")
+    folder = paths.BUILD / "bench-runs" / label
+    results = paths.BUILD / "junit" / f"{label}.xml"
+    results.parent.mkdir(exist_ok=True)
+    seed = os.environ.get("SEED", "1")
+    module = Path(test_file).resolve().relative_to(paths.ROOT).with_suffix("")
+    try:
+        get_runner("verilator").test(
+            ".".join(module.parts),
+            top,
+            hdl_toplevel_lang="verilog",
+            build_dir=built,
+            test_dir=folder,
+            results_xml=str(results),
+            seed=seed,
+            test_filter=tests,
+            # Whatever the RTL leaves undefined, and every register at power-up, is random.
+            plusargs=["+verilator+rand+reset+2", f"+verilator+seed+{int(seed) % 2**30 + 1}"],
+            extra_env={
+                "PYTHONWARNINGS": "ignore::DeprecationWarning",  # cocotbext raises many
+                **{key: str(value) for key, value in parameters.items()},
+                **(env or {}),
+            },
+        )
+    except SystemExit:
+        pytest.fail(
+            f"The bench failed. To rerun it and write {folder / 'dump.fst'}:\n"
+            f"    SEED={seed} WAVES=1 .venv/bin/pytest {shlex.quote(test_id)}",
+            pytrace=False,
+        )
+    assert get_results(results)[0] > 0, "no cocotb test ran"
+
+
+def unit_sources(*folders: str) -> list[Path]:
+    """The core's sources in these folders of rtl/, so that other edits cause no rebuild."""
+    return [source for source in core_sources() if source.parent.name in folders]
