@@ -10,8 +10,8 @@ enum {
 };
 
 typedef struct {
-    _Alignas(16) uint8_t round_keys[11][CRUET_AES_BLOCK];
-    unsigned rounds; /* 4 or 10 */
+    _Alignas(16) uint8_t round_keys[15][CRUET_AES_BLOCK];
+    unsigned rounds; /* 4 or 10; 14 with an AES-256 schedule, for aes_ctr only */
 } cruet_aes;
 
 /* Encrypts the big-endian integers first, first + 1, ... into `count` blocks, at any alignment. */

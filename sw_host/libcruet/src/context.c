@@ -58,6 +58,7 @@ cruet_status cruet_open(cruet_ctx **ctx, void *workspace, size_t workspace_size,
     opened->steps = steps;
     opened->scratch = (uint8_t *)(opened + 1);
     opened->scratch_bytes = workspace_size - HEADER_BYTES;
+    opened->hooks = NULL;
     opened->attempts = 0;
     cruet_gf_init(&opened->gf, alg->field == 16 ? steps->field16 : steps->field256,
                   engine->kernels);

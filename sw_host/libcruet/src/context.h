@@ -20,6 +20,7 @@ struct cruet_ctx {
     const cruet_steps *steps;
     uint8_t *scratch; /* aligned; wiped for the steps after each call that sees a secret */
     size_t scratch_bytes;
+    const void *hooks; /* Rainbow's, or null */
     unsigned attempts;
 };
 
