@@ -6,7 +6,7 @@
 VENV   := .venv
 PYTHON := $(VENV)/bin/python
 CRUET  := $(VENV)/bin/cruet
-PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal --junitxml=build/junit.xml
+PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal --junitxml=build/junit/pytest.xml
 
 # The conda environment goes last: it brings a Python and a g++ of its own.
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/.tools/bin

@@ -19,4 +19,4 @@ jobs:
         if: always()
         with:
           name: junit
-          path: build/junit.xml
+          path: build/junit/

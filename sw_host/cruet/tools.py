@@ -14,10 +14,17 @@ from cruet import paths
 from cruet.errors import ToolError
 
 #: Cycle and area figures depend on these versions, so a copy on PATH is not used instead.
-CONDA_PACKAGES = {"verilator": "verilator=5.052", "yosys": "yosys=0.69", "ccache": "ccache"}
+CONDA_PACKAGES = {
+    "verilator": "verilator=5.052 zlib lz4-c",  # waveforms need the last two
+    "yosys": "yosys=0.69",
+    "ccache": "ccache",
+}
+
+JOBS = str(os.cpu_count() or 1)
 
 _DEBIAN_PACKAGES = {
     "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+    "riscv64-unknown-elf-objcopy": "binutils-riscv64-unknown-elf",
     "cc": "gcc",
     "cmake": "cmake",
     "g++": "g++",
@@ -67,7 +74,7 @@ def install(names: Sequence[str]) -> None:
         if missing := sorted(set(names) - _installed()):
             print(f"Installing {', '.join(missing)} into {paths.TOOLS}", file=sys.stderr)
             wanted = sorted({*names, *_installed()})
-            _fetch([CONDA_PACKAGES[name] for name in wanted])
+            _fetch([spec for name in wanted for spec in CONDA_PACKAGES[name].split()])
             _record().write_text("\n".join(CONDA_PACKAGES[name] for name in wanted))
 
 
@@ -76,7 +83,7 @@ def _record() -> Path:
 
 
 def _installed() -> set[str]:
-    specs = _record().read_text().split() if _record().exists() else []
+    specs = _record().read_text().splitlines() if _record().exists() else []
     return {name for name, spec in CONDA_PACKAGES.items() if spec in specs}
 
 
@@ -100,7 +107,8 @@ def _fetch(specs: list[str]) -> None:
         raise ToolError(f"cannot get {' '.join(specs)} from conda-forge: {cause}") from error
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Install the programs named on the command line."""
     try:
         install(sys.argv[1:])
     except ToolError as failure:

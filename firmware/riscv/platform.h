@@ -1,0 +1,30 @@
+// What the firmware needs from the machine it runs on: soc/ for the RISC-V, and a harness when it
+// is compiled for the host. The core is reached through the driver.
+#ifndef FIRMWARE_PLATFORM_H
+#define FIRMWARE_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    LED_READY = 1,
+    LED_BUSY = 2,
+    LED_KEY = 4,
+    LED_FAULT = 8
+};
+
+// Waits for exactly `length` bytes. False means that the port has closed for good.
+bool platform_read(uint8_t *data, size_t length);
+
+void platform_write(const uint8_t *data, size_t length);
+
+void platform_show(uint32_t leds);
+
+// Zeroes the part of the stack below the caller, where registers may have spilled.
+void platform_wipe_stack(void);
+
+// The firmware: boots, then answers requests until the port closes.
+void firmware_run(void);
+
+#endif

@@ -1,0 +1,150 @@
+// The wire protocol; docs/protocol.md explains it. The Python host reads this file too.
+//
+// Numbers are little-endian, and no structure has padding. Reserved fields are sent as 0, and a
+// request that sets one is refused. Replies may grow at their end without a change of version.
+#ifndef FIRMWARE_PROTOCOL_H
+#define FIRMWARE_PROTOCOL_H
+
+#include <stdint.h>
+
+// BEGIN DECLARATIONS
+
+typedef enum {
+    PROTOCOL_VERSION = 1,
+    MAGIC_0 = 0xc7,
+    MAGIC_1 = 0x52,
+    MAX_PAYLOAD = 2048,
+    BEAT_BYTES = 8,
+    INSTANCE_WORDS = 128,
+    MAX_SEED_BYTES = 64,
+    LABEL_BYTES = 96,
+} constant_t;
+
+typedef enum {
+    COMMAND_HELLO = 0x01,      // -> hello_t
+    COMMAND_CLOSE = 0x02,      //
+    COMMAND_INFO = 0x03,       // -> info_t
+    COMMAND_START = 0x04,      // start_t, instance_t if it brings a key -> step_t, records
+    COMMAND_DATA = 0x05,       // data_t, bytes -> step_t, records
+    COMMAND_POLL = 0x06,       // -> step_t, records
+    COMMAND_SLOT_STORE = 0x07, // slot_store_t
+    COMMAND_SLOT_LIST = 0x08,  // -> a slot_entry_t for each slot in use
+    COMMAND_SLOT_ERASE = 0x09, // the slot's number, one byte
+    COMMAND_ZEROIZE = 0x0a,    //
+    COMMAND_SELFTEST = 0x0b,   //
+} command_t;
+
+typedef enum {
+    STATUS_OK = 0x80,
+    STATUS_VERSION = 0x81,
+    STATUS_NO_SESSION = 0x82,
+    STATUS_UNKNOWN_COMMAND = 0x83,
+    STATUS_MALFORMED = 0x84,
+    STATUS_OUT_OF_TURN = 0x85,
+    STATUS_SLOT_EMPTY = 0x86,
+    STATUS_SEED_IN_USE = 0x87,
+    STATUS_FAULT = 0x88,
+    STATUS_OUT_OF_SERVICE = 0x89,
+} status_t;
+
+typedef struct {
+    uint32_t session;
+} hello_t;
+
+typedef struct {
+    uint32_t clock_hz;
+    uint32_t core_version; // these three are the core's registers
+    uint32_t core_geometry;
+    uint32_t core_depth;
+    uint16_t max_payload;
+    uint8_t slots;
+    uint8_t in_service;
+    char build[32];         // padded with zeros
+    char firmware_hash[64]; // hexadecimal
+} info_t;
+
+// The core's parameter words.
+typedef struct {
+    uint16_t words[INSTANCE_WORDS];
+} instance_t;
+
+typedef enum {
+    START_FROM_SLOT = 1,   // KEYGEN, LOAD_SECRET: the instance and the seed are the slot's
+    START_PUBLIC_ONLY = 2, // KEYGEN: send no secret key; implied by START_FROM_SLOT
+    START_HOLD = 4,        // SIGN: keep the signature until CHECK passes
+} start_flag_t;
+
+typedef struct {
+    uint8_t operation; // one of the core's commands, but not ZEROIZE
+    uint8_t flags;
+    uint8_t slot;
+    uint8_t reserved;
+} start_t;
+
+typedef enum {
+    DATA_LAST = 1, // without it, the bytes that follow must be whole beats
+} data_flag_t;
+
+typedef struct {
+    uint8_t item;
+    uint8_t flags;
+    uint16_t reserved;
+} data_t;
+
+typedef enum {
+    STEP_BUSY = 0,       // send POLL
+    STEP_WANTS_ITEM = 1, // send DATA with the item from its first byte
+    STEP_WANTS_MORE = 2, // send DATA with the item from its first byte not consumed
+    STEP_DONE = 3,
+} step_state_t;
+
+typedef struct {
+    uint8_t state;
+    uint8_t item;
+    uint16_t consumed; // of the bytes in this DATA request
+    uint32_t cycles;   // so far
+} step_t;
+
+typedef enum {
+    RECORD_RESULT = 0x80, // a result_t; any other kind is an item of the core's
+} record_kind_t;
+
+typedef struct {
+    uint8_t kind;
+    uint8_t reserved;
+    uint16_t length; // of the bytes that follow
+} record_t;
+
+// The core's registers of these names, after the operation.
+typedef struct {
+    uint32_t status;
+    uint32_t cycles;
+    uint32_t control_cycles;
+    uint32_t hash_cycles;
+    uint32_t expansion_cycles;
+    uint32_t array_cycles;
+    uint32_t solver_cycles;
+    uint32_t wait_cycles_low;
+    uint32_t wait_cycles_high;
+    uint32_t array_used;
+    uint32_t aes_used;
+} result_t;
+
+typedef struct {
+    uint8_t slot;
+    uint8_t seed_bytes;
+    uint16_t reserved;
+    instance_t instance;
+    uint8_t seed[MAX_SEED_BYTES]; // the compact secret key, padded with zeros
+    uint8_t label[LABEL_BYTES];   // means nothing to the device
+} slot_store_t;
+
+typedef struct {
+    uint8_t slot;
+    uint8_t reserved[3];
+    uint8_t label[LABEL_BYTES];
+} slot_entry_t;
+
+// END DECLARATIONS
+
+#endif

@@ -1,0 +1,10 @@
+// The known-answer test that runs at power-up.
+#ifndef FIRMWARE_SELFTEST_H
+#define FIRMWARE_SELFTEST_H
+
+#include <stdbool.h>
+
+// Generates a key, signs, verifies and rejects, over each field. The core must be idle.
+bool selftest_passes(void);
+
+#endif

@@ -1,0 +1,77 @@
+#include "slots.h"
+
+#include "bytes.h"
+
+typedef struct {
+    uint32_t checksum;
+    slot_store_t key; // empty if its seed_bytes is 0
+} slot_t;
+
+static slot_t slots[SLOT_COUNT];
+
+_Static_assert(SLOT_COUNT * sizeof(slot_entry_t) <= MAX_PAYLOAD, "the list must fit one reply");
+
+static bool is_empty(unsigned number) {
+    return slots[number].key.seed_bytes == 0;
+}
+
+// Signatures by one seed under two instances can reveal it. Only whole seeds are compared, so the
+// refusal tells nothing to someone who does not know the seed already.
+static bool conflicts(const slot_store_t *a, const slot_store_t *b) {
+    return a->seed_bytes == b->seed_bytes && same_bytes(a->seed, b->seed, a->seed_bytes) &&
+           !same_bytes(&a->instance, &b->instance, sizeof a->instance);
+}
+
+status_t slots_store(const slot_store_t *key) {
+    if (key->slot >= SLOT_COUNT || key->reserved || key->seed_bytes == 0 ||
+        key->seed_bytes > MAX_SEED_BYTES) {
+        return STATUS_MALFORMED;
+    }
+    for (unsigned other = 0; other < SLOT_COUNT; other++) {
+        if (other != key->slot && conflicts(key, &slots[other].key)) {
+            return STATUS_SEED_IN_USE;
+        }
+    }
+    slots[key->slot].checksum = crc32_update(0, key, sizeof *key);
+    copy_bytes(&slots[key->slot].key, key, sizeof *key);
+    return STATUS_OK;
+}
+
+status_t slots_find(unsigned number, const slot_store_t **key) {
+    if (number >= SLOT_COUNT || is_empty(number)) {
+        return STATUS_SLOT_EMPTY;
+    }
+    *key = &slots[number].key;
+    return crc32_update(0, *key, sizeof **key) == slots[number].checksum ? STATUS_OK : STATUS_FAULT;
+}
+
+void slots_list(frame_t *reply) {
+    for (unsigned number = 0; number < SLOT_COUNT; number++) {
+        if (!is_empty(number)) {
+            slot_entry_t entry = {.slot = (uint8_t)number};
+            copy_bytes(entry.label, slots[number].key.label, sizeof entry.label);
+            frame_append(reply, &entry, sizeof entry);
+        }
+    }
+}
+
+bool slots_in_use(void) {
+    for (unsigned number = 0; number < SLOT_COUNT; number++) {
+        if (!is_empty(number)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+status_t slots_erase(unsigned number) {
+    if (number >= SLOT_COUNT) {
+        return STATUS_MALFORMED;
+    }
+    wipe(&slots[number], sizeof slots[number]);
+    return STATUS_OK;
+}
+
+void slots_erase_all(void) {
+    wipe(slots, sizeof slots);
+}

@@ -1,0 +1,17 @@
+.PHONY: demo report record-cycles wheel
+
+demo: setup-demo ## generate a key and sign README.md on the simulated SoC, then verify
+	@mkdir -p build/demo
+	$(CRUET) keygen --device sim --out build/demo/key --force 2>&1
+	$(CRUET) sign README.md --device sim --key build/demo/key.key --out build/demo/README.sig 2>&1
+	$(CRUET) verify README.md --device cpu --pub build/demo/key.pub --sig build/demo/README.sig 2>&1
+	$(CRUET) verify README.md --device sim --pub build/demo/key.pub --sig build/demo/README.sig 2>&1
+
+report: setup ## measure cycles into build/report/cycles.json, and the docs' tables and plot
+	$(PYTHON) -m scripts.report
+
+record-cycles: setup ## the same, and accept the counts as those that the tests guard
+	$(PYTHON) -m scripts.report --record
+
+wheel: setup ## build a wheel into dist/
+	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .

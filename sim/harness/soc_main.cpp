@@ -1,0 +1,101 @@
+// The `sim` device: the whole SoC, with standard input and output on the pins of its UART.
+//
+// Two things are skipped for speed. The coprocessor's clock stops while it is quiescent and not
+// addressed, which shortens only its count of waits. And all time stops while the firmware waits
+// for a byte that has not come.
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <deque>
+
+#include "Vtop.h"
+#include "platform.h"
+#include "simulation.h"
+#include "uart.h"
+
+namespace {
+
+constexpr int RESET_CYCLES = 16;
+constexpr int CORE_SETTLE_CYCLES = 16;
+
+// Longer than the firmware takes to check the longest frame, before it lights LED_BUSY.
+constexpr long CHECKSUM_CYCLES = 400000;
+
+// How often to look for input, and pass on output, while time is running.
+constexpr long EXCHANGE_CYCLES = 2048;
+
+class Board {
+  public:
+    Board(int argc, char **argv) : simulation_(argc, argv), top_(simulation_.top) {
+        top_.uart_rx = top_.rst = 1;
+        for (int cycle = 0; cycle < RESET_CYCLES; cycle++) {
+            clock(true);
+        }
+        top_.rst = 0;
+    }
+
+    void run() {
+        do {
+            for (long cycle = 0; cycle < EXCHANGE_CYCLES; cycle++) {
+                tick();
+            }
+            fflush(stdout);
+        } while (read_input(input_.empty() && cycles_to_sleep_ <= 0));
+    }
+
+  private:
+    void clock(bool with_core) {
+        top_.clk = top_.core_clk = 0;
+        simulation_.half_cycle();
+        top_.clk = 1;
+        top_.core_clk = with_core;
+        simulation_.half_cycle();
+    }
+
+    void tick() {
+        if (sender_.idle() && !input_.empty() && top_.uart_rx_ready) {
+            sender_.start(input_.front());
+            input_.pop_front();
+            cycles_to_sleep_ = CHECKSUM_CYCLES;
+        }
+        top_.uart_rx = sender_.tick();
+        bool core_active = top_.core_addressed || !top_.core_quiescent;
+        core_cycles_left_ = core_active ? CORE_SETTLE_CYCLES : std::max(core_cycles_left_ - 1, 0);
+        clock(core_cycles_left_ > 0);
+        if (auto byte = receiver_.tick(top_.uart_tx)) {
+            putchar(*byte);
+        }
+        if (top_.leds & LED_BUSY || !receiver_.idle()) {
+            cycles_to_sleep_ = std::max<long>(cycles_to_sleep_, EXCHANGE_CYCLES);
+        }
+        cycles_to_sleep_--;
+    }
+
+    // False once the host has gone.
+    bool read_input(bool wait) {
+        pollfd input = {STDIN_FILENO, POLLIN, 0};
+        if (poll(&input, 1, wait ? -1 : 0) <= 0) {
+            return true;
+        }
+        uint8_t bytes[4096];
+        ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+        input_.insert(input_.end(), bytes, bytes + std::max<ssize_t>(count, 0));
+        return count > 0;
+    }
+
+    Simulation<Vtop> simulation_;
+    Vtop &top_;
+    UartSender sender_;
+    UartReceiver receiver_;
+    std::deque<uint8_t> input_;
+    int core_cycles_left_ = CORE_SETTLE_CYCLES;
+    long cycles_to_sleep_ = CHECKSUM_CYCLES;
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+    std::make_unique<Board>(argc, argv)->run();
+}

@@ -1,0 +1,3 @@
+from cruet.cli import main
+
+main()

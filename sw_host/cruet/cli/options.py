@@ -1,0 +1,115 @@
+"""Options that several verbs share."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from cruet.cli import output
+from cruet.device import DEFAULT_BAUD, open_device
+from cruet.device.base import Device
+from cruet.errors import UsageError
+
+STANDARD_STREAM = "-"
+
+
+class Hex(click.ParamType[bytes]):
+    name = "hex"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> bytes:
+        try:
+            return bytes.fromhex(value)
+        except ValueError:
+            self.fail("it must be pairs of hexadecimal digits", param, ctx)
+
+
+@dataclass(frozen=True)
+class Target:
+    """The device that a verb will use. It is opened late, so that bad usage costs nothing."""
+
+    name: str
+    baud: int
+    timeout: float | None
+    waveform: str | None
+
+    @contextmanager
+    def open(self) -> Iterator[Device]:
+        settings: dict[str, Any] = {"timeout": self.timeout, "waveform": self.waveform}
+        with open_device(self.name, baud=self.baud, **settings) as device:
+            device.progress = output.progress
+            yield device
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+alg_option = click.option("--alg", metavar="ALG", help="The algorithm; `cruet algs` lists them.")
+allow_broken_option = click.option("--allow-broken", is_flag=True, help="Permit Rainbow.")
+
+
+def uses_device(verb: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a verb the device options. It receives them as `target` and `as_json`."""
+
+    @functools.wraps(verb)
+    def with_target(
+        device: str, baud: int, timeout: float | None, waveform: str | None, **arguments: Any
+    ) -> Any:
+        return verb(target=Target(device, baud, timeout, waveform), **arguments)
+
+    options = [
+        click.option(
+            "--device",
+            envvar="CRUET_DEVICE",
+            default="cpu",
+            metavar="DEVICE",
+            help="cpu[:BACKEND], sim[:BUILD], rtl[:BUILD], a serial port or a URL. "
+            "[default: $CRUET_DEVICE, else cpu]",
+        ),
+        click.option(
+            "--baud",
+            type=click.IntRange(1, 2**31 - 1),
+            default=DEFAULT_BAUD,
+            metavar="N",
+            help=f"The serial port's bit rate. [default: {DEFAULT_BAUD}]",
+        ),
+        click.option(
+            "--timeout",
+            type=click.FloatRange(0, 86400, min_open=True),
+            metavar="SECONDS",
+            help="The longest wait for one reply.",
+        ),
+        click.option("--waveform", metavar="FILE.fst", help="Record every signal of sim or rtl."),
+        json_option,
+    ]
+    decorated: Callable[..., Any] = with_target
+    for option in reversed(options):
+        decorated = option(decorated)
+    return decorated
+
+
+def source(name: str) -> str | BinaryIO:
+    return sys.stdin.buffer if name == STANDARD_STREAM else name
+
+
+@contextmanager
+def reading(name: str) -> Iterator[BinaryIO]:
+    try:
+        if name == STANDARD_STREAM:
+            yield sys.stdin.buffer
+        else:
+            with Path(name).open("rb") as file:
+                yield file
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+
+
+def check_streams(inputs: list[str | None], outputs: list[str], as_json: bool) -> None:
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise UsageError("only one input can be standard input")
+    if STANDARD_STREAM in outputs and as_json:
+        raise UsageError("--json needs standard output to itself; name a file with --out")

@@ -1,0 +1,105 @@
+"""What the command line prints: results on standard output, all else on standard error."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from cruet.algorithms import Algorithm
+from cruet.device.base import Report
+
+_PROGRESS_DELAY_SECONDS = 0.5
+
+
+def printable(text: str) -> str:
+    """File names and devices can carry line breaks and terminal escapes."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def say(message: str) -> None:
+    progress.clear()
+    click.echo(printable(message), err=True)
+
+
+def complain(message: object) -> None:
+    say(f"cruet: {message}")
+
+
+def warn_about(algorithm: Algorithm) -> None:
+    summaries = {
+        "below_level": f"misses security level {algorithm.level}",
+        "broken": "is broken",
+        "superseded": "is superseded",
+        "unknown": "is a custom set",
+    }
+    if summary := summaries.get(algorithm.standing):
+        complain(
+            f"warning: {algorithm} {summary}: {algorithm.security or 'nothing vouches for it'}"
+        )
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    progress.clear()
+    click.echo(json.dumps(fields))
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """Numbers go to the right of their column, with their heading."""
+    progress.clear()
+    cells = [[f"{v:,}" if isinstance(v, int) else printable(str(v)) for v in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        columns = zip(row, widths, rows[-1], strict=True)
+        padded = (
+            cell.rjust(width) if isinstance(last, int) else cell.ljust(width)
+            for cell, width, last in columns
+        )
+        click.echo("  ".join(padded).rstrip())
+
+
+def announce(report: Report, outcome: str, as_json: bool, **fields: object) -> None:
+    """Tell the result of one operation."""
+    if as_json:
+        print_json({**report.as_dict(), **fields})
+        return
+    cost = [report.alg, f"{report.op} on {report.device}"]
+    if report.cycles is not None:
+        cost.append(f"{report.cycles:,} cycles")
+    if report.attempts and report.attempts > 1:
+        cost.append(f"{report.attempts} attempts")
+    say(f"{outcome} ({', '.join(cost)}, {report.seconds:.2f} s)")
+
+
+class ProgressBar:
+    """One bar at a time, shown only on a terminal and only for work that takes a while."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[Any] | None = None
+        self._what = ""
+
+    def __call__(self, what: str, done: int, total: int | None) -> None:
+        if not sys.stderr.isatty():
+            return
+        if self._bar is None or what != self._what or done < self._bar.n:
+            self.clear()
+            self._what = what
+            self._bar = tqdm(
+                desc=what,
+                total=total,
+                unit=" cycles" if what == "computing" else "B",
+                unit_scale=True,
+                leave=False,
+                delay=_PROGRESS_DELAY_SECONDS,
+            )
+        self._bar.update(done - self._bar.n)
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
+
+
+progress = ProgressBar()

@@ -1,0 +1,176 @@
+"""cruet sign and cruet verify."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from cruet.algorithms import find_algorithm
+from cruet.cli import output
+from cruet.cli.options import (
+    STANDARD_STREAM,
+    Hex,
+    Target,
+    alg_option,
+    allow_broken_option,
+    check_streams,
+    reading,
+    source,
+    uses_device,
+)
+from cruet.device.base import Device, randomness
+from cruet.errors import KeyFileError, UsageError
+from cruet.files import Output, check_writable, write_files
+from cruet.keyfile import read_public_key, read_secret_key
+from cruet.keys import SecretKey, Slot
+
+EXIT_INVALID = 1
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--key", required=True, metavar="NAME.key", help="The secret key, or slot:N.")
+@click.option("--out", metavar="SIG", help="Where the signature goes. [default: FILE.sig]")
+@click.option("--check", is_flag=True, help="Have the device verify before it releases.")
+@click.option("--pub", metavar="NAME.pub", help="The public key, if --key does not carry it.")
+@alg_option
+@click.option("--random", type=Hex(), help="For known-answer tests: replaces the randomness.")
+@allow_broken_option
+@uses_device
+def sign(
+    files: tuple[str, ...],
+    key: str,
+    out: str | None,
+    check: bool,
+    pub: str | None,
+    alg: str | None,
+    random: bytes | None,
+    allow_broken: bool,
+    target: Target,
+    as_json: bool,
+) -> int:
+    """Sign files."""
+    destinations = _signature_names(files, out, "--out")
+    check_streams([*files, key, pub], destinations, as_json)
+    from_file = None if key.startswith("slot:") else read_secret_key(source(key), alg)
+    if from_file and check and not (pub or from_file.public):
+        pub = _public_key_beside(key, from_file)
+
+    with target.open() as device:
+        secret = from_file or _slot(device, key, alg)
+        device.require(secret.algorithm, allow_broken)
+        randomness("random string", random, secret.algorithm.sign_random_bytes)
+        public = read_public_key(source(pub), secret.algorithm) if pub else None
+        if check and not public:
+            public = device.public_key(secret)
+        if secret.algorithm.standing == "broken":
+            output.warn_about(secret.algorithm)
+
+        def sign_one(name: str, destination: str) -> int:
+            with reading(name) as message:
+                _check_destination(destination, [*files, key, pub])
+                signature = device.sign(
+                    secret, message, public=public, check=check, random=random, allow_broken=True
+                )
+            if destination == STANDARD_STREAM:
+                sys.stdout.buffer.write(signature)
+            else:
+                write_files([Output(Path(destination), signature)], overwrite=True)
+            outcome = f"signed {name} into {destination}"
+            output.announce(device.last_report, outcome, as_json, file=name, sig=destination)
+            return 0
+
+        return _for_each(files, destinations, sign_one)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--pub", required=True, metavar="NAME.pub", help="The public key.")
+@click.option("--sig", metavar="SIG", help="The signature. [default: FILE.sig]")
+@alg_option
+@click.option("--allow-broken", is_flag=True, hidden=True, expose_value=False)
+@uses_device
+def verify(
+    files: tuple[str, ...],
+    pub: str,
+    sig: str | None,
+    alg: str | None,
+    target: Target,
+    as_json: bool,
+) -> int:
+    """Verify signatures. The exit status is 0 only if all are valid."""
+    if STANDARD_STREAM in files and sig is None:
+        raise UsageError("name the signature of standard input with --sig")
+    signatures = _signature_names(files, sig, "--sig")
+    check_streams([*files, pub, sig], [], as_json)
+    public = read_public_key(source(pub), alg)
+    length = public.algorithm.signature_bytes
+
+    with target.open() as device:
+        device.require(public.algorithm)
+        if public.algorithm.standing == "broken":
+            output.warn_about(public.algorithm)
+
+        def verify_one(name: str, signature_name: str) -> int:
+            with reading(name) as message:
+                with reading(signature_name) as file:
+                    signature = file.read(length + 1)
+                valid = device.verify(public, message, signature)
+            verdict = "valid" if valid else "NOT valid"
+            if len(signature) != length:
+                verdict += f", as {signature_name} is not {length} raw bytes"
+            outcome = f"{name}: the signature is {verdict}"
+            output.announce(device.last_report, outcome, as_json, file=name, sig=signature_name)
+            return 0 if valid else EXIT_INVALID
+
+        return _for_each(files, signatures, verify_one)
+
+
+def _for_each(files: Sequence[str], others: Sequence[str], work: Callable[[str, str], int]) -> int:
+    """One unreadable file does not stop the rest. The worst status is returned."""
+    worst = 0
+    for name, other in zip(files, others, strict=True):
+        try:
+            status = work(name, other)
+        except KeyFileError:
+            raise
+        except UsageError as error:
+            output.complain(error)
+            status = error.exit_status
+        worst = max(worst, status)
+    return worst
+
+
+def _signature_names(files: Sequence[str], given: str | None, option: str) -> list[str]:
+    if given is None:
+        return [name if name == STANDARD_STREAM else f"{name}.sig" for name in files]
+    if len(files) > 1:
+        raise UsageError(f"{option} names one signature, so it takes one FILE")
+    return [given]
+
+
+def _check_destination(destination: str, inputs: Sequence[str | None]) -> None:
+    if destination == STANDARD_STREAM:
+        return
+    path = Path(destination)
+    check_writable(path, overwrite=True)
+    existing = (Path(name) for name in inputs if name and Path(name).is_file())
+    if path.is_file() and any(path.samefile(each) for each in existing):
+        raise UsageError(f"the signature would overwrite {destination}, which is an input")
+
+
+def _public_key_beside(name: str, key: SecretKey) -> str | None:
+    """NAME.pub, for an expanded NAME.key. From a compact key the device recomputes it."""
+    beside = Path(name.removesuffix(".key") + ".pub")
+    return str(beside) if beside.is_file() and not key.algorithm.compact_secret_key else None
+
+
+def _slot(device: Device, name: str, alg: str | None) -> Slot:
+    if not (number := re.fullmatch(r"slot:([0-9]{1,6})", name)):
+        raise UsageError(f"{name} is not a slot; write slot:0, slot:1 and so on")
+    slot = device.slot(int(number[1]))
+    if alg is not None and (stated := find_algorithm(alg)) != slot.algorithm:
+        raise KeyFileError(f"{slot} is for {slot.algorithm}, and must not be used as {stated}")
+    return slot

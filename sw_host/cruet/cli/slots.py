@@ -1,0 +1,90 @@
+"""cruet slot."""
+
+import click
+
+from cruet.cli import output
+from cruet.cli.options import Target, alg_option, source, uses_device
+from cruet.device.base import Device
+from cruet.keyfile import read_public_key, read_secret_key
+from cruet.keys import SecretKey, Slot
+
+
+@click.group()
+def slot() -> None:
+    """Keep secret keys on a device, until it is reset or loses power."""
+
+
+@slot.command()
+@click.option("--key", required=True, metavar="NAME.key", help="The secret key.")
+@click.option("--slot", "number", type=int, metavar="N", help="[default: the first empty one]")
+@click.option("--pub", metavar="NAME.pub", help="The public key, if --key does not carry it.")
+@click.option("--force", is_flag=True, help="Replace the key in the slot.")
+@alg_option
+@uses_device
+def load(
+    key: str,
+    number: int | None,
+    pub: str | None,
+    force: bool,
+    alg: str | None,
+    target: Target,
+    as_json: bool,
+) -> None:
+    """Load a key, then sign with --key slot:N."""
+    secret = read_secret_key(source(key), alg)
+    if pub:
+        public = read_public_key(source(pub), secret.algorithm)
+        secret = SecretKey(secret.algorithm, secret.data, public)
+    with target.open() as device:
+        loaded = device.load_slot(secret, number, force=force)
+        warn_if_short_lived(device)
+    if as_json:
+        output.print_json(_fields("slot-load", device, loaded))
+    else:
+        output.say(f"loaded {key} into {loaded} ({loaded.algorithm})")
+
+
+@slot.command("list")
+@uses_device
+def list_slots(target: Target, as_json: bool) -> None:
+    """List the slots that hold a key."""
+    with target.open() as device:
+        slots = device.slots()
+    if as_json:
+        for each in slots:
+            output.print_json(_fields("slot-list", device, each))
+    elif slots:
+        rows = [(each, each.algorithm, each.fingerprint) for each in slots]
+        output.print_table([("slot", "algorithm", "SHA-256 of the public key"), *rows])
+    else:
+        output.say("every slot is empty")
+
+
+@slot.command()
+@click.argument("number", type=int, metavar="N")
+@uses_device
+def erase(number: int, target: Target, as_json: bool) -> None:
+    """Wipe slot N."""
+    with target.open() as device:
+        device.erase_slot(number)
+    if as_json:
+        output.print_json({"op": "slot-erase", "device": device.name, "slot": number})
+    else:
+        output.say(f"erased slot:{number}")
+
+
+def warn_if_short_lived(device: Device) -> None:
+    if not device.lasting:
+        output.complain(
+            f"warning: {device.name} and its slots end with this command; use `cruet sim`"
+        )
+
+
+def _fields(op: str, device: Device, slot: Slot) -> dict[str, object]:
+    return {
+        "alg": slot.algorithm.name,
+        "op": op,
+        "device": device.name,
+        "slot": slot.number,
+        "fingerprint": slot.fingerprint,
+    }

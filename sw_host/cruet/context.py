@@ -1,0 +1,105 @@
+"""A libcruet context: one algorithm on one back end, with a message being absorbed."""
+
+import secrets
+from itertools import count, takewhile
+from typing import Any
+
+from cruet import library
+from cruet.algorithms import Algorithm
+from cruet.errors import DeviceError, KeyFileError, UnsupportedError
+from cruet.keys import KeyPair, PublicKey, SecretKey
+from cruet.library import check, ffi
+
+
+def backends() -> list[str]:
+    """The back ends that run on this processor, fastest first."""
+    pointers = takewhile(bool, map(library.load().cruet_backend_at, count()))
+    return [library.text(pointer) or "" for pointer in pointers]
+
+
+class Context:
+    def __init__(self, algorithm: Algorithm, backend: str | None = None) -> None:
+        self._lib = lib = library.load()
+        self._algorithm = algorithm
+        size = lib.cruet_workspace_size(algorithm.handle, lib.CRUET_OP_ALL)
+        if not size:
+            raise UnsupportedError(f"this build of libcruet does not run {algorithm}")
+        self._workspace = ffi.new("uint8_t[]", size)
+        context = ffi.new("cruet_ctx **")
+        name = backend.encode() if backend else ffi.NULL
+        check(lib.cruet_open(context, self._workspace, size, algorithm.handle, name))
+        self._context = context[0]
+
+    @property
+    def attempts(self) -> int:
+        return int(self._lib.cruet_attempts(self._context))
+
+    def keygen(self, seed: bytes) -> KeyPair:
+        algorithm = self._algorithm
+        public, secret = _output(algorithm.public_key_bytes), _output(algorithm.secret_key_bytes)
+        arguments = (public, len(public), secret, len(secret), seed, len(seed))
+        check(self._lib.cruet_keygen(self._context, *arguments))
+        return KeyPair.of(algorithm, self._take(secret), self._take(public))
+
+    def absorb(self, data: bytes) -> None:
+        check(self._lib.cruet_absorb(self._context, data, len(data)))
+
+    def sign(self, key: SecretKey, random: bytes) -> bytes:
+        signature = _output(self._algorithm.signature_bytes)
+        arguments = (signature, len(signature), key.data, len(key.data), random, len(random))
+        check(self._lib.cruet_sign(self._context, *arguments))
+        return self._take(signature)
+
+    def verify(self, key: PublicKey, signature: bytes) -> bool:
+        arguments = (signature, len(signature), key.data, len(key.data))
+        status = self._lib.cruet_verify(self._context, *arguments)
+        if status == self._lib.CRUET_ERROR_SIGNATURE:
+            return False
+        check(status)
+        return True
+
+    def _take(self, output: Any) -> bytes:
+        data = bytes(ffi.buffer(output))
+        self._lib.cruet_wipe(output, len(output))
+        return data
+
+
+def is_pair(secret: SecretKey, public: PublicKey) -> bool:
+    """Whether the keys belong together: a throwaway signature by one verifies under the other."""
+    if secret.algorithm != public.algorithm:
+        return False
+    context, message = Context(secret.algorithm), secrets.token_bytes(32)
+    context.absorb(message)
+    try:
+        signature = context.sign(secret, secrets.token_bytes(secret.algorithm.sign_random_bytes))
+    except DeviceError:  # no system could be solved
+        return False
+    context.absorb(message)
+    return context.verify(public, signature)
+
+
+def seed_of(key: SecretKey) -> tuple[bytes, PublicKey]:
+    """The seed that generates exactly this UOV or MAYO key, and its public key."""
+    algorithm = key.algorithm
+    seed = key.data[: algorithm.keygen_random_bytes]
+    if not algorithm.compact_secret_key and len(seed) > algorithm.secret_seed_bytes:
+        # The UOV paper's version draws a public seed too, which only a compact public key keeps.
+        if not (key.public and algorithm.compact_public_key):
+            raise UnsupportedError(
+                f"a slot holds a seed, and this {algorithm} key does not keep all of its own; "
+                "sign with the file instead"
+            )
+        seed = (seed[: algorithm.secret_seed_bytes] + key.public.data)[: len(seed)]
+    pair = Context(algorithm).keygen(seed)
+    if pair.secret.data != key.data:
+        raise UnsupportedError(
+            "a slot holds a seed, and this key is not what its seed generates; "
+            "sign with the file instead"
+        )
+    if key.public not in (None, pair.public):
+        raise KeyFileError("the public key does not belong to the secret key")
+    return seed, pair.public
+
+
+def _output(size: int) -> Any:
+    return ffi.new("uint8_t[]", size)

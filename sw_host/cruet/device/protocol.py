@@ -1,0 +1,110 @@
+"""The wire protocol's numbers and structures, read from the files that define them.
+
+Those are the firmware's protocol.h and the core's register map.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from cffi import FFI
+
+from cruet import paths
+from cruet.algorithms import Algorithm
+from cruet.errors import DeviceError
+from cruet.hdl.registers import register_map
+
+_ffi: Any = FFI()
+_header = (paths.ROOT / "firmware" / "riscv" / "protocol.h").read_text()
+_ffi.cdef(_header[_header.index("// BEGIN DECLARATIONS") : _header.index("// END DECLARATIONS")])
+_core = register_map()
+
+
+def _enum(name: str, values: dict[str, int]) -> Any:
+    return IntEnum(name, values)
+
+
+def _wire_enum(c_type: str, prefix: str) -> Any:
+    values = _ffi.typeof(c_type).relements.items()
+    return _enum(c_type, {name.removeprefix(prefix): value for name, value in values})
+
+
+def _core_enum(name: str) -> Any:
+    return _enum(name, {each.name: each.value for each in _core.enums[name].members})
+
+
+Constant = _wire_enum("constant_t", "")
+Command = _wire_enum("command_t", "COMMAND_")
+Status = _wire_enum("status_t", "STATUS_")
+StartFlag = _wire_enum("start_flag_t", "START_")
+DataFlag = _wire_enum("data_flag_t", "DATA_")
+Step = _wire_enum("step_state_t", "STEP_")
+Record = _wire_enum("record_kind_t", "RECORD_")
+Operation = _core_enum("command")
+Item = _core_enum("item")
+CoreError = _core_enum("error")
+
+VERSION = int(Constant.PROTOCOL_VERSION)
+MAGIC = bytes([Constant.MAGIC_0, Constant.MAGIC_1])
+MAX_PAYLOAD = int(Constant.MAX_PAYLOAD)
+
+
+def size_of(c_type: str) -> int:
+    return int(_ffi.sizeof(c_type))
+
+
+def pack(c_type: str, **fields: Any) -> bytes:
+    """The bytes of a structure; fields left out are 0."""
+    return bytes(_ffi.buffer(_ffi.new(f"{c_type} *", fields)))
+
+
+def unpack(c_type: str, data: bytes) -> Any:
+    """The structure at the start of `data`."""
+    size = size_of(c_type)
+    if len(data) < size:
+        raise DeviceError(f"the device's reply is too short for a {c_type}")
+    value = _ffi.new(f"{c_type} *")
+    _ffi.memmove(value, data, size)
+    return value
+
+
+def text(array: Any) -> str:
+    return str(_ffi.string(array).decode(errors="replace"))
+
+
+def register_fields(register: str, value: int) -> dict[str, int]:
+    return _core.registers[register].unpack(value)
+
+
+def describe_error(code: int) -> str:
+    known = (each.doc for each in _core.enums["error"].members if each.value == code)
+    return next(known, f"error {code}").replace("`", "")
+
+
+def parameter_words(algorithm: Algorithm) -> list[int]:
+    """The algorithm as the core's parameter words."""
+    modulus = [algorithm.modulus(degree) for degree in range(5)]
+    values = {
+        "SCHEME": ["uov", "mayo"].index(algorithm.scheme),
+        "VERSION": algorithm.round,
+        "FIELD_BITS": algorithm.field.bit_length() - 1,
+        "N": algorithm.n,
+        "M": algorithm.m,
+        "O": algorithm.o,
+        "K": algorithm.k,
+        "PUBLIC_COMPACT": algorithm.compact_public_key,
+        "SECRET_COMPACT": algorithm.compact_secret_key,
+        "AES_ROUNDS": algorithm.aes_rounds,
+        "SEED_BYTES": algorithm.secret_seed_bytes,
+        "SALT_BYTES": algorithm.salt_bytes,
+        "DIGEST_BYTES": algorithm.digest_bytes,
+        "POLY_LOW": sum(value << 4 * degree for degree, value in enumerate(modulus[:4])),
+        "POLY_HIGH": modulus[4],
+    }
+    index = {name: each.value for name, each in _core.parameters.items()}
+    words = [0] * int(Constant.INSTANCE_WORDS)
+    for name, value in values.items():
+        words[index[name]] = int(value)
+    for position, exponent in enumerate(algorithm.pair_exponents()):
+        i, j = sorted(divmod(position, algorithm.k))
+        words[index["PAIRS"] + exponent] = i | j << 4
+    return words

@@ -1,0 +1,158 @@
+"""Commands and core operations over a link, which is reconnected after any mishap."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from cruet.algorithms import Algorithm
+from cruet.device import protocol
+from cruet.device.base import Progress
+from cruet.device.link import Link
+from cruet.device.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
+from cruet.errors import CruetError, DeviceError, FaultError, LinkError, UsageError
+
+#: An input of the core: bytes, which it may ask for again, or pieces that can be read only once.
+Input = bytes | Iterator[bytes]
+
+_DATA_BYTES = (
+    (protocol.MAX_PAYLOAD - protocol.size_of("data_t")) // Constant.BEAT_BYTES * Constant.BEAT_BYTES
+)
+
+_CLOSE_SECONDS = 2.0
+
+_REFUSALS: dict[int, tuple[type[CruetError], str]] = {
+    Status.SLOT_EMPTY: (UsageError, "the slot holds no key"),
+    Status.SEED_IN_USE: (UsageError, "another slot holds this seed under a different algorithm"),
+    Status.FAULT: (FaultError, "a fault check failed; nothing was released and every key is wiped"),
+    Status.OUT_OF_SERVICE: (FaultError, "the device failed its self-test and has wiped every key"),
+}
+
+
+@dataclass
+class Outcome:
+    """What one operation of the core produced."""
+
+    items: dict[int, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
+
+    @property
+    def registers(self) -> Any:
+        return protocol.unpack("result_t", bytes(self.items[Record.RESULT]))
+
+    @property
+    def status(self) -> dict[str, int]:
+        return protocol.register_fields("STATUS", self.registers.status)
+
+
+class Session:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._connected = False
+        self._used = False
+        #: The key that the core holds. A new connection forgets it, as the device does.
+        self.loaded: object = None
+
+    def command(self, command: int, payload: bytes = b"") -> bytes:
+        with self._reconnecting_on_failure():
+            if not self._connected:
+                self._link.connect()
+                self._connected = self._used = True
+            status, reply = self._link.request(command, payload)
+            if status != Status.OK:
+                unexpected = (DeviceError, f"the device refused a request with status {status:#x}")
+                error, message = _REFUSALS.get(status, unexpected)
+                raise error(message)
+        return reply
+
+    def operate(
+        self,
+        operation: int,
+        inputs: Mapping[int, Input],
+        progress: Progress,
+        algorithm: Algorithm | None = None,
+        **start: int,
+    ) -> Outcome:
+        """Run one operation, giving the core whichever of `inputs` it asks for."""
+        request = protocol.pack("start_t", operation=operation, **start)
+        if algorithm:
+            request += protocol.pack("instance_t", words=protocol.parameter_words(algorithm))
+        outcome, unread = Outcome(), dict(inputs)
+        feed = _Feed(Item.NONE, b"")
+        with self._reconnecting_on_failure():
+            reply = self.command(Command.START, request)
+            while True:
+                step = protocol.unpack("step_t", reply)
+                moved = _collect_records(reply[protocol.size_of("step_t") :], outcome)
+                if step.state == Step.DONE:
+                    return outcome
+                feed.advance(step.consumed)
+                if moved:
+                    progress("key from the device", sum(map(len, outcome.items.values())), None)
+                elif step.state == Step.BUSY and not step.consumed:
+                    progress("computing", step.cycles, None)
+                elif feed.length:
+                    progress("key to the device", feed.sent, feed.length)
+
+                if step.state == Step.BUSY:
+                    reply = self.command(Command.POLL)
+                    continue
+                if step.state == Step.WANTS_ITEM:
+                    feed = _Feed(step.item, _take_input(unread, step.item))
+                reply = self.command(Command.DATA, feed.request())
+
+    def close(self, *, wipe: bool) -> None:
+        """With `wipe`, first have the device drop any secret that is in no slot."""
+        try:
+            if wipe and self._used:
+                self._link.timeout = self._link.timeout if self._connected else _CLOSE_SECONDS
+                with suppress(LinkError, FaultError):  # the next HELLO or a reset wipes it instead
+                    self.command(Command.CLOSE)
+        finally:
+            self._connected = self._used = False
+            self._link.close()
+
+    @contextmanager
+    def _reconnecting_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:  # Ctrl-C included: the device may be anywhere in an operation
+            self._connected = False
+            self.loaded = None
+            raise
+
+
+class _Feed:
+    """One input item, cut into DATA requests."""
+
+    def __init__(self, item: int, source: Input) -> None:
+        self._item = item
+        self._pieces = iter([source]) if isinstance(source, bytes) else source
+        self._pending = bytearray()
+        self.length = len(source) if isinstance(source, bytes) else None
+        self.sent = 0
+
+    def request(self) -> bytes:
+        while len(self._pending) <= _DATA_BYTES and (piece := next(self._pieces, None)) is not None:
+            self._pending += piece
+        flags = DataFlag.LAST if len(self._pending) <= _DATA_BYTES else 0
+        return protocol.pack("data_t", item=self._item, flags=flags) + self._pending[:_DATA_BYTES]
+
+    def advance(self, consumed: int) -> None:
+        del self._pending[:consumed]
+        self.sent += consumed
+
+
+def _take_input(unread: dict[int, Input], item: int) -> Input:
+    if item not in unread:
+        raise DeviceError(f"the device asked for item {item} out of turn")
+    return unread[item] if isinstance(unread[item], bytes) else unread.pop(item)
+
+
+def _collect_records(data: bytes, outcome: Outcome) -> bool:
+    position, header = 0, protocol.size_of("record_t")
+    while position < len(data):
+        record = protocol.unpack("record_t", data[position : position + header])
+        position += header + record.length
+        outcome.items[record.kind] += data[position - record.length : position]
+    return bool(data)

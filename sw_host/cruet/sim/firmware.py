@@ -1,0 +1,79 @@
+"""Compile the firmware: for the SoC's ROM, and for the host."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cruet import paths, tools
+from cruet.cache import cached_build, files_under
+
+FIRMWARE = paths.ROOT / "firmware" / "riscv"
+DRIVER = paths.ROOT / "firmware" / "driver"
+
+_C_FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-fno-strict-aliasing"]
+_RISCV_FLAGS = [
+    "-march=rv32im",
+    "-misa-spec=2.2",
+    "-mabi=ilp32",
+    "-Werror",
+    "--specs=picolibc.specs",
+    "-nostartfiles",
+    "-ffunction-sections",
+    "-Wl,--gc-sections",
+]
+
+
+def inputs() -> list[Path]:
+    return files_under(FIRMWARE, DRIVER)
+
+
+def portable_sources() -> list[Path]:
+    """The files that every platform compiles."""
+    return [*sorted(FIRMWARE.glob("*.c")), DRIVER / "cruet_core.c"]
+
+
+def source_hash() -> str:
+    """What `cruet info` shows. It is the same on a board, `sim` and `rtl`."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in inputs())).hexdigest()
+
+
+def c_flags(build: str, clock_hz: int) -> list[str]:
+    return [
+        *_C_FLAGS,
+        f"-I{FIRMWARE}",
+        f"-I{DRIVER}",
+        f'-DBUILD_NAME="{build}"',
+        f"-DCLOCK_HZ={clock_hz}",
+        f'-DFIRMWARE_HASH="{source_hash()}"',
+    ]
+
+
+def rom_image(build: str, clock_hz: int) -> bytes:
+    """The contents of the SoC's ROM. The firmware only reports the two arguments."""
+    own = [FIRMWARE / "soc" / "start.S", FIRMWARE / "soc" / "platform.c"]
+    sources = [*own, *portable_sources(), DRIVER / "cruet_core_soc.c"]
+    flags = [*_RISCV_FLAGS, *c_flags(build, clock_hz), *_memory_map(), f"-T{FIRMWARE}/soc/link.ld"]
+
+    def compile_rom(folder: Path) -> None:
+        log, elf = folder / "build.log", folder / "firmware.elf"
+        tools.run(["riscv64-unknown-elf-gcc", *flags, *sources, "-o", elf], log)
+        tools.run(["riscv64-unknown-elf-objcopy", "-O", "binary", elf, folder / "rom.bin"], log)
+
+    folder = cached_build(f"firmware/{build}-{clock_hz}", inputs(), compile_rom, " ".join(flags))
+    return (folder / "rom.bin").read_bytes()
+
+
+def host_objects(build: str, clock_hz: int, platform: Sequence[Path], folder: Path) -> list[Path]:
+    """Compile the firmware and a platform for this machine, into `folder`."""
+    sources = [*portable_sources(), *platform]
+    tools.run(
+        ["cc", "-c", "-fPIE", *c_flags(build, clock_hz), *sources], folder / "build.log", folder
+    )
+    return [folder / source.with_suffix(".o").name for source in sources]
+
+
+def _memory_map() -> list[str]:
+    header = (DRIVER / "cruet_soc.h").read_text()
+    regions = re.findall(r"#define (SOC_(?:ROM|SRAM)_\w+) (0x[0-9a-f]+)", header)
+    return [f"-Wl,--defsym={name}={value}" for name, value in regions]

@@ -1,0 +1,83 @@
+// libFuzzer on the firmware's side of the link.
+//
+// An input is a list of pieces: a code, a 16-bit length and that many bytes. A piece whose code has
+// its top bit set goes on the wire as it is. Any other is wrapped in a frame with the right
+// checksum, session and sequence, so that the fuzzer reaches the commands. Every reply must be well
+// formed.
+
+#include <assert.h>
+#include <string.h>
+
+#include "bytes.h"
+#include "frame.h"
+#include "platform.h"
+
+static const uint8_t *unread;
+static size_t unread_length;
+static frame_t wire;
+static size_t wire_length, wire_position;
+static uint32_t session;
+static uint16_t sequence;
+static uint8_t last_code;
+
+static bool next_piece(void) {
+    if (unread_length < 3) {
+        return false;
+    }
+    uint8_t code = last_code = unread[0];
+    size_t length = (unread[1] | unread[2] << 8) % (MAX_PAYLOAD + 1);
+    length = length < unread_length - 3 ? length : unread_length - 3;
+    wire_position = 0;
+    wire_length = length;
+    if (code & 0x80) {
+        memcpy(&wire, unread + 3, length);
+    } else {
+        wire.header = (frame_header_t){{MAGIC_0, MAGIC_1}, PROTOCOL_VERSION, code,
+                                       ++sequence,         (uint16_t)length, session};
+        memcpy(wire.payload.bytes, unread + 3, length);
+        uint32_t crc = crc32_update(0, &wire, sizeof wire.header + length);
+        memcpy(wire.payload.bytes + length, &crc, sizeof crc);
+        wire_length += sizeof wire.header + sizeof crc;
+    }
+    unread += 3 + length;
+    unread_length -= 3 + length;
+    return true;
+}
+
+bool platform_read(uint8_t *data, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        while (wire_position == wire_length) {
+            if (!next_piece()) {
+                return false;
+            }
+        }
+        data[i] = ((const uint8_t *)&wire)[wire_position++];
+    }
+    return true;
+}
+
+void platform_write(const uint8_t *data, size_t length) {
+    const frame_t *reply = (const frame_t *)data;
+    assert(reply->header.length <= MAX_PAYLOAD && reply->header.code >= STATUS_OK);
+    assert(length == sizeof reply->header + reply->header.length + sizeof(uint32_t));
+    if (last_code == COMMAND_HELLO && reply->header.length == sizeof session) {
+        session = reply->payload.words[0];
+    }
+}
+
+void platform_show(uint32_t leds) {
+    (void)leds;
+}
+
+void platform_wipe_stack(void) {
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    unread = data;
+    unread_length = size;
+    wire_length = wire_position = 0;
+    session = 1;
+    sequence = 0;
+    firmware_run();
+    return 0;
+}

@@ -1,0 +1,178 @@
+// A stand-in for the coprocessor, made of libcruet, for the tests that need a core to misbehave or
+// to run under sanitizers. It knows only UOV with compact keys.
+//
+// Signing one of these messages makes it misbehave: "corrupt" flips a bit of the signature, "fault"
+// reports a fault, "hang" never finishes, "leak" sends the secret key, and "break" spoils every
+// later key generation.
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cruet.h"
+#include "cruet_core.h"
+
+enum {
+    MAX_N = 40,
+    CAPACITY = 4096
+};
+
+typedef struct {
+    uint8_t bytes[CAPACITY];
+    size_t length;
+} item_t;
+
+static const cruet_core_item INPUTS[][3] = {
+    [CRUET_CORE_COMMAND_KEYGEN] = {CRUET_CORE_ITEM_SEED},
+    [CRUET_CORE_COMMAND_LOAD_SECRET] = {CRUET_CORE_ITEM_SECRET_KEY},
+    [CRUET_CORE_COMMAND_LOAD_PUBLIC] = {CRUET_CORE_ITEM_PUBLIC_KEY},
+    [CRUET_CORE_COMMAND_SIGN] = {CRUET_CORE_ITEM_RANDOM, CRUET_CORE_ITEM_MESSAGE},
+    [CRUET_CORE_COMMAND_VERIFY] = {CRUET_CORE_ITEM_SIGNATURE, CRUET_CORE_ITEM_MESSAGE},
+    [CRUET_CORE_COMMAND_CHECK] = {CRUET_CORE_ITEM_SIGNATURE, CRUET_CORE_ITEM_PUBLIC_KEY},
+};
+
+static uint16_t parameters[CRUET_CORE_PARAMETER_COUNT];
+static item_t items[CRUET_CORE_ITEM_LIMIT];
+static cruet_core_command command;
+static cruet_core_error error;
+static cruet_core_item input, output;
+static size_t inputs_done, output_sent;
+static bool pending, hung, broken;
+
+static bool message_is(const char *text) {
+    const item_t *message = &items[CRUET_CORE_ITEM_MESSAGE];
+    return message->length == strlen(text) && !memcmp(message->bytes, text, message->length);
+}
+
+static cruet_status compute(cruet_ctx *context, const cruet_alg *alg) {
+    item_t *seed = &items[CRUET_CORE_ITEM_SEED], *random = &items[CRUET_CORE_ITEM_RANDOM];
+    item_t *secret = &items[CRUET_CORE_ITEM_SECRET_KEY],
+           *public = &items[CRUET_CORE_ITEM_PUBLIC_KEY];
+    item_t *message = &items[CRUET_CORE_ITEM_MESSAGE],
+           *signature = &items[CRUET_CORE_ITEM_SIGNATURE];
+    cruet_status status = cruet_absorb(context, message->bytes, message->length);
+    switch (command) {
+    case CRUET_CORE_COMMAND_KEYGEN:
+        seed->bytes[0] ^= broken;
+        status = cruet_keygen(context, public->bytes, CAPACITY, secret->bytes, CAPACITY,
+                              seed->bytes, seed->length);
+        public->length = status ? 0 : cruet_alg_param(alg, CRUET_PARAM_PUBLIC_KEY_BYTES);
+        secret->length = status ? 0 : cruet_alg_param(alg, CRUET_PARAM_SECRET_KEY_BYTES);
+        output = CRUET_CORE_ITEM_PUBLIC_KEY;
+        return status;
+    case CRUET_CORE_COMMAND_EXPORT:
+        output = CRUET_CORE_ITEM_SECRET_KEY;
+        return status;
+    case CRUET_CORE_COMMAND_SIGN:
+        status = cruet_sign(context, signature->bytes, CAPACITY, secret->bytes, secret->length,
+                            random->bytes, random->length);
+        signature->length = cruet_alg_param(alg, CRUET_PARAM_SIGNATURE_BYTES);
+        signature->bytes[0] ^= message_is("corrupt");
+        output = message_is("leak") ? CRUET_CORE_ITEM_SECRET_KEY : CRUET_CORE_ITEM_SIGNATURE;
+        error = message_is("fault") ? CRUET_CORE_ERROR_FAULT : error;
+        hung = message_is("hang");
+        broken |= message_is("break");
+        return status;
+    case CRUET_CORE_COMMAND_VERIFY:
+    case CRUET_CORE_COMMAND_CHECK:
+        return cruet_verify(context, signature->bytes, signature->length, public->bytes,
+                            public->length);
+    default:
+        return status;
+    }
+}
+
+static void execute(void) {
+    const cruet_alg *alg;
+    cruet_alg_storage storage;
+    size_t field = parameters[CRUET_CORE_PARAMETER_FIELD_BITS] == 4 ? 16 : 256;
+    size_t n = parameters[CRUET_CORE_PARAMETER_N], m = parameters[CRUET_CORE_PARAMETER_M];
+    if (n > MAX_N || cruet_alg_custom_uov(&alg, &storage, cruet_alg_default(), field, n, m)) {
+        error = CRUET_CORE_ERROR_PARAMETERS;
+        return;
+    }
+    size_t size = cruet_workspace_size(alg, CRUET_OP_ALL);
+    void *workspace = malloc(size);
+    cruet_ctx *context;
+    cruet_status status = cruet_open(&context, workspace, size, alg, NULL);
+    status = status ? status : compute(context, alg);
+    if (status) {
+        bool invalid = status == CRUET_ERROR_SIGNATURE;
+        error = invalid ? CRUET_CORE_ERROR_INVALID_SIGNATURE : CRUET_CORE_ERROR_LENGTH;
+    }
+    free(workspace);
+}
+
+static void request_next_input(void) {
+    input = INPUTS[command][inputs_done++];
+    pending = input;
+    items[input].length = 0;
+    if (!input && command != CRUET_CORE_COMMAND_ZEROIZE) {
+        execute();
+    }
+}
+
+uint32_t cruet_core_read(cruet_core *core, uint32_t offset) {
+    (void)core;
+    switch (offset) {
+    case CRUET_CORE_REG_ID:
+        return CRUET_CORE_ID;
+    case CRUET_CORE_REG_VERSION:
+        return CRUET_CORE_VERSION_MAJOR << CRUET_CORE_VERSION_MAJOR_SHIFT;
+    case CRUET_CORE_REG_STATUS:
+        return (input || output || hung) << CRUET_CORE_STATUS_BUSY_SHIFT |
+               pending << CRUET_CORE_STATUS_REQUEST_PENDING_SHIFT |
+               input << CRUET_CORE_STATUS_REQUEST_ITEM_SHIFT |
+               error << CRUET_CORE_STATUS_ERROR_SHIFT;
+    default:
+        return 0;
+    }
+}
+
+void cruet_core_write(cruet_core *core, uint32_t offset, uint32_t value) {
+    (void)core;
+    if (offset == CRUET_CORE_REG_COMMAND) {
+        command = value;
+        error = CRUET_CORE_ERROR_NONE;
+        inputs_done = output_sent = 0;
+        if (command == CRUET_CORE_COMMAND_ZEROIZE) {
+            memset(items, 0, sizeof items);
+        }
+        request_next_input();
+    } else if (offset == CRUET_CORE_REG_CONTROL) {
+        input = output = CRUET_CORE_ITEM_NONE;
+        pending = hung = false;
+        error = CRUET_CORE_ERROR_ABORTED;
+    } else {
+        parameters[(offset - CRUET_CORE_REG_PARAMETER(0)) / 4] = (uint16_t)value;
+    }
+}
+
+bool cruet_core_try_push(cruet_core *core, const cruet_core_beat *beat) {
+    (void)core;
+    if (!input) {
+        return false;
+    }
+    item_t *item = &items[input];
+    if (item->length + sizeof beat->data <= CAPACITY) {
+        item->length += cruet_core_unpack(beat, item->bytes + item->length);
+    }
+    pending = false;
+    if (beat->last) {
+        request_next_input();
+    }
+    return true;
+}
+
+bool cruet_core_try_pop(cruet_core *core, cruet_core_beat *beat) {
+    (void)core;
+    if (!output) {
+        return false;
+    }
+    size_t left = items[output].length - output_sent;
+    size_t count = left < 7 ? left : 7; // the core may send a short beat at any time
+    *beat = (cruet_core_beat){.keep = (1u << count) - 1, .item = output, .last = !count};
+    memcpy(&beat->data, items[output].bytes + output_sent, count);
+    output_sent += count;
+    output = count ? output : CRUET_CORE_ITEM_NONE;
+    return true;
+}

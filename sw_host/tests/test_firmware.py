@@ -1,0 +1,170 @@
+"""The firmware's rules, with a mock core that can be made to fail."""
+
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from cruet import FaultError, LinkError, find_algorithm
+from cruet.device import protocol
+from cruet.device.link import Frame, Link, take_frame
+from cruet.device.ports import ProcessPort
+from cruet.device.protocol import Command, Item, Operation, StartFlag, Status
+
+from . import firmware
+from .links import TINY, Tap, connect
+
+SEED = bytes(range(100, 132))
+SALT = bytes(range(200, 216))
+
+
+@pytest.fixture
+def port():
+    with closing(ProcessPort([firmware.mock_device()])) as process:
+        yield Tap(process)
+
+
+@pytest.fixture
+def link(port):
+    link = Link(port, "test", 60)
+    link.connect()
+    return link
+
+
+def start(operation, alg=None, **fields):
+    instance = {"words": protocol.parameter_words(find_algorithm(alg))}
+    request = protocol.pack("start_t", operation=operation, **fields)
+    return request + (protocol.pack("instance_t", **instance) if alg else b"")
+
+
+def data(item, contents, flags=1):
+    return protocol.pack("data_t", item=item, flags=flags) + contents
+
+
+@pytest.mark.parametrize("message", [b"corrupt", b"fault", b"hang", b"leak"])
+def test_a_fault_releases_nothing_and_wipes_the_slots(port, message):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY, seed=SEED)
+    with pytest.raises(FaultError, match="nothing was released"):
+        device.sign(slot, message, public=public, check=True, random=SALT)
+    assert SALT not in port.received
+    assert SEED[:7] not in port.received
+    assert device.slots() == []
+    pair = device.keygen(TINY)
+    assert device.verify(pair.public, b"next", device.sign(pair.secret, b"next"))
+
+
+def test_the_host_discards_a_wrong_signature_and_wipes_the_device(port):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY)
+    with pytest.raises(FaultError, match="invalid signature"):
+        device.sign(slot, b"corrupt", public=public)
+    assert device.slots() == []
+
+
+def test_a_failed_selftest_takes_the_device_out_of_service(port):
+    device = connect(port)
+    slot, _ = device.keygen_slot(TINY)
+    device.sign(slot, b"break")
+    for attempt in (device.selftest, lambda: device.keygen(TINY)):
+        with pytest.raises(FaultError, match="self-test"):
+            attempt()
+    assert (device.info()["selftest"], device.slots()) == ("failed", [])
+
+
+def test_a_link_error_keeps_the_slots(port):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY)
+
+    class Unplugs:
+        def read(self, _size):
+            port.plugged_in = False
+            return bytes(4000)
+
+    with pytest.raises(LinkError):
+        device.sign(slot, Unplugs())
+    port.plugged_in = True
+    assert device.verify(public, b"again", device.sign(slot, b"again"))
+
+
+def test_a_new_session_cannot_sign_with_the_key_of_the_last(port):
+    first = connect(port)
+    pair = first.keygen(TINY)
+    second = Link(port, "test", 60)
+    second.connect()
+    assert second.request(Command.START, start(Operation.SIGN))[0] == Status.OUT_OF_TURN
+    with pytest.raises(LinkError, match="another program"):
+        first.sign(pair.secret, b"")
+    assert first.verify(pair.public, b"", first.sign(pair.secret, b""))
+
+
+def test_a_held_signature_leaves_only_through_its_check(port, link):
+    link.request(Command.START, start(Operation.LOAD_SECRET, TINY))
+    link.request(Command.DATA, data(Item.SECRET_KEY, SEED))
+    link.request(Command.START, start(Operation.SIGN, flags=StartFlag.HOLD))
+    link.request(Command.DATA, data(Item.RANDOM, SALT))
+    assert link.request(Command.DATA, data(Item.MESSAGE, b""))[1][0] == protocol.Step.DONE
+    assert link.request(Command.START, start(Operation.EXPORT))[0] == Status.OK
+    assert link.request(Command.START, start(Operation.CHECK))[0] == Status.OUT_OF_TURN
+    assert SALT not in port.received
+
+
+@pytest.mark.parametrize(
+    ("command", "payload", "status"),
+    [
+        (0x7F, b"", Status.UNKNOWN_COMMAND),
+        (Command.INFO, b"x", Status.MALFORMED),
+        (Command.POLL, b"", Status.OUT_OF_TURN),
+        (Command.DATA, b"x", Status.MALFORMED),
+        (Command.DATA, data(Item.MESSAGE, b""), Status.OUT_OF_TURN),
+        (Command.START, start(Operation.KEYGEN), Status.MALFORMED),
+        (Command.START, start(Operation.ZEROIZE), Status.MALFORMED),
+        (Command.START, start(8), Status.MALFORMED),
+        (Command.START, start(Operation.SIGN, reserved=1), Status.MALFORMED),
+        (Command.START, start(Operation.SIGN, TINY), Status.MALFORMED),
+        (Command.START, start(Operation.LOAD_SECRET, TINY, flags=1), Status.MALFORMED),
+        (Command.START, start(Operation.LOAD_SECRET, flags=1, slot=8), Status.SLOT_EMPTY),
+        (Command.SLOT_STORE, protocol.pack("slot_store_t", seed_bytes=65), Status.MALFORMED),
+        (Command.SLOT_STORE, protocol.pack("slot_store_t", seed_bytes=1, slot=8), Status.MALFORMED),
+        (Command.SLOT_ERASE, b"\x08", Status.MALFORMED),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_a_bad_request_is_refused(link, command, payload, status):
+    assert link.request(command, payload) == (status, b"")
+    assert link.request(Command.INFO)[0] == Status.OK
+
+
+def test_data_must_be_whole_beats_of_the_item_asked_for(link):
+    link.request(Command.START, start(Operation.KEYGEN, TINY))
+    assert link.request(Command.DATA, data(Item.SEED, b"odd", flags=0))[0] == Status.MALFORMED
+    assert link.request(Command.DATA, data(Item.SECRET_KEY, SEED))[0] == Status.OUT_OF_TURN
+    assert link.request(Command.START, start(Operation.KEYGEN, TINY))[0] == Status.OUT_OF_TURN
+    assert link.request(Command.DATA, data(Item.SEED, SEED))[0] == Status.OK
+
+
+def test_another_version_of_the_protocol_is_told_ours(port):
+    port.write(Frame(Command.HELLO, 0, 5, version=2).encode())
+    while not (reply := take_frame(bytearray(port.received))):
+        assert port.read(60)
+    assert (reply.code, reply.version) == (Status.VERSION, 1)
+
+
+@pytest.mark.parametrize("runs", [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+def test_fuzzing_finds_nothing(port, tmp_path, runs):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY, seed=SEED)
+    device.verify(public, b"seed", device.sign(slot, b"seed", check=True, random=SALT))
+    device.erase_slot(0)
+    pieces = []
+    while frame := take_frame(port.sent):
+        pieces.append(
+            bytes([frame.code]) + len(frame.payload).to_bytes(2, "little") + frame.payload
+        )
+    (tmp_path / "session").write_bytes(b"".join(pieces))
+    (tmp_path / "raw").write_bytes(b"\x80\x10\x00" + Frame(Command.HELLO, 0, 1).encode())
+
+    command = [firmware.fuzzer(), f"-runs={runs}", "-seed=1", "-max_len=8000", "."]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr[-4000:]
+    assert f"Done {runs} runs" in finished.stderr
