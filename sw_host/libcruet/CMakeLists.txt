@@ -20,6 +20,7 @@ endif()
 add_library(cruet_objects OBJECT
   src/alg.c src/backend.c src/context.c src/custom.c src/fields.c src/gf.c src/keys.c src/shake.c
   src/signatures.c src/solve.c src/status.c src/wipe.c
+  src/algebra/accumulators.c
   src/algebra/evaluate.c src/algebra/keypair.c src/algebra/linearize.c src/algebra/map.c
   src/algebra/matrices.c src/algebra/planes.c src/algebra/products.c
   src/mayo/mayo.c src/mayo/sign.c src/mayo/target.c src/mayo/whip.c

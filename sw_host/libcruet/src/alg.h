@@ -7,7 +7,9 @@
 #include "cruet.h"
 
 enum {
-    CRUET_MODULUS_TERMS = 5
+    CRUET_MODULUS_TERMS = 5,
+    CRUET_MAX_VARIABLES = 512,
+    CRUET_MAX_EQUATIONS = 256
 };
 
 struct cruet_alg {

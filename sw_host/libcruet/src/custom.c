@@ -4,11 +4,6 @@
 #define CRUET_INSTANCE(...)
 #include "cruet/instances.h"
 
-enum {
-    MAX_N = 512,
-    MAX_M = 256
-};
-
 typedef struct {
     cruet_alg alg;
     char name[sizeof "uov-paper-q256n512m256-classic-aes4"];
@@ -45,7 +40,7 @@ cruet_status cruet_alg_custom_uov(const cruet_alg **alg, cruet_alg_storage *stor
                                   const cruet_alg *like, size_t field, size_t n, size_t m) {
     if (!alg || !storage || !like || like->scheme != CRUET_SCHEME_UOV)
         return CRUET_ERROR_ARGUMENT;
-    if (m == 0 || m >= n || n > MAX_N || m > MAX_M)
+    if (m == 0 || m >= n || n > CRUET_MAX_VARIABLES || m > CRUET_MAX_EQUATIONS)
         return CRUET_ERROR_ARGUMENT;
     if (field != 256 && (field != 16 || n % 2 || m % 2))
         return CRUET_ERROR_ARGUMENT;

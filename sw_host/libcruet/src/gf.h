@@ -48,6 +48,28 @@ typedef struct {
     cruet_weights weights;
 } cruet_sum;
 
+/* A matrix inside a packed string: entry (t, c) is element first + t term_step + c output_step. */
+typedef struct {
+    const uint8_t *packed;
+    size_t first, term_step, output_step;
+} cruet_scalars;
+
+enum {
+    CRUET_BULK_OUTPUTS = 8,
+    CRUET_BULK_MIN_WIDTH = 32
+};
+
+/* Faster sums over cruet_gf256, for cells that are used often enough to pay for a change of basis.
+ * Scalars keep their basis. Weights have at most CRUET_BULK_OUTPUTS outputs, and take the room of
+ * that many ordinary ones. No run of bytes is shorter than CRUET_BULK_MIN_WIDTH. */
+typedef struct {
+    void (*enter)(uint8_t *cells, size_t bytes);
+    void (*leave)(uint8_t *cells, size_t bytes);
+    cruet_weights (*weigh)(const cruet_gf *gf, uint8_t *multipliers, cruet_scalars scalars,
+                           size_t terms, size_t outputs);
+    void (*combine)(const cruet_gf *gf, const cruet_sum *sum);
+} cruet_bulk;
+
 struct cruet_kernels {
     size_t multiplier_bytes; /* a power of two up to 32; multipliers are aligned to it */
     size_t vector_bytes;     /* a multiple of 8: the solver pads its columns to this */
@@ -78,6 +100,17 @@ struct cruet_kernels {
 
     /* out += cell. */
     void (*add)(uint8_t *out, const uint8_t *cell, size_t width);
+
+    /* Optional, together, and for public data only: verification by accumulators. tabulate writes
+     * the scalar times every element. accumulate adds cells[c] to the sum numbered
+     * products[variables[c]], for c < count, but may leave sum 0 out. The cells are adjacent; so
+     * are the sums, each padded to a multiple of accumulator_unit. */
+    size_t accumulator_unit;
+    void (*tabulate)(const cruet_gf *gf, uint8_t *products, uint8_t scalar);
+    void (*accumulate)(uint8_t *sums, const uint8_t *products, const uint8_t *variables,
+                       const uint8_t *cells, size_t count, size_t width);
+
+    const cruet_bulk *bulk; /* optional */
 };
 
 extern const cruet_kernels cruet_portable_kernels;
@@ -108,12 +141,6 @@ static inline uint8_t cruet_only_element(const cruet_field *field, uint64_t word
     word |= word >> 8;
     return (uint8_t)(field->bits == 8 ? word : (word | word >> 4) & 15);
 }
-
-/* A matrix inside a packed string: entry (t, c) is element first + t term_step + c output_step. */
-typedef struct {
-    const uint8_t *packed;
-    size_t first, term_step, output_step;
-} cruet_scalars;
 
 /* The room that weights take in a field of `order` elements. */
 static inline size_t cruet_weights_bytes(const cruet_kernels *kernels, size_t order, size_t terms,

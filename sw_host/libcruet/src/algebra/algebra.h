@@ -22,7 +22,9 @@ static inline size_t cruet_secret_p1_offset(const cruet_alg *alg) {
 
 /* How many columns of O are weighed at once: few enough for the first-level cache. */
 static inline size_t cruet_oil_group(const cruet_alg *alg) {
-    return alg->scheme == CRUET_SCHEME_MAYO ? alg->o : cruet_min(alg->o, alg->field == 16 ? 12 : 8);
+    return alg->scheme == CRUET_SCHEME_MAYO
+               ? alg->o
+               : cruet_min(alg->o, alg->field == 16 ? 12 : CRUET_BULK_OUTPUTS);
 }
 
 /* Returns P3, zeroed if it is wanted: in the public key's buffer or, if it has none, in `staging`.

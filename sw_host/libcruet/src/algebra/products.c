@@ -2,17 +2,11 @@
 
 #include <string.h>
 
-static bool is_skipped(const cruet_products *p, size_t row) {
-    return p->public_vector && !cruet_element(p->ctx->gf.field, p->public_vector, row);
-}
-
 void cruet_triangle_times_vectors(const cruet_products *p, cruet_part part) {
     const cruet_alg *alg = p->ctx->alg;
     const size_t cell = cruet_cell_bytes(alg), v = cruet_vinegars(alg);
     const size_t top = part == CRUET_P1 ? 0 : v, bottom = part == CRUET_P1 ? v : alg->n;
     for (size_t i = top, first = 0; i < bottom; first += bottom - i, i++) {
-        if (is_skipped(p, i))
-            continue;
         const uint8_t *row = cruet_map_read(p->ctx, p->map, part, first, bottom - i, p->buffer);
         cruet_combine(&p->ctx->gf, p->images + i * cell, p->length * cell,
                       cruet_skip_terms(p->vectors, i), row, cell, bottom - i, cell);
@@ -24,17 +18,12 @@ void cruet_vectors_times_p2(const cruet_products *p, uint8_t *out, size_t out_st
     const cruet_alg *alg = p->ctx->alg;
     const size_t v = cruet_vinegars(alg), row_bytes = alg->o * cruet_cell_bytes(alg);
     const size_t block_rows = cruet_block_rows(alg);
-    for (size_t top = 0; top < v;) {
-        size_t rows = 0;
-        while (rows < block_rows && top + rows < v && !is_skipped(p, top + rows))
-            rows++;
-        if (rows) {
-            const uint8_t *block =
-                cruet_map_read(p->ctx, p->map, CRUET_P2, top * alg->o, rows * alg->o, p->buffer);
-            cruet_combine(&p->ctx->gf, out, out_stride, cruet_skip_terms(p->vectors, top), block,
-                          row_bytes, rows, row_bytes);
-        }
-        top += rows ? rows : 1;
+    for (size_t top = 0; top < v; top += block_rows) {
+        const size_t rows = cruet_min(block_rows, v - top);
+        const uint8_t *block =
+            cruet_map_read(p->ctx, p->map, CRUET_P2, top * alg->o, rows * alg->o, p->buffer);
+        cruet_combine(&p->ctx->gf, out, out_stride, cruet_skip_terms(p->vectors, top), block,
+                      row_bytes, rows, row_bytes);
     }
 }
 

@@ -11,7 +11,6 @@ typedef struct {
     uint8_t *buffer;
     uint8_t *images; /* for each vector, `length` cells: a matrix times that vector */
     size_t length;
-    const uint8_t *public_vector; /* if set, the rows where it is zero are skipped */
 } cruet_products;
 
 /* How many rows of a matrix are in the buffer at once. */

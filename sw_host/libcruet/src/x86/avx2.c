@@ -1,6 +1,6 @@
 /* Multiplication by table look-ups in registers. A multiplier is two tables of 16 bytes: the
  * scalar's products with every low nibble, and with every high nibble. */
-#include "vectors.h"
+#include "nibbles.h"
 #include "words.h"
 
 enum {
@@ -8,29 +8,19 @@ enum {
     MAX_TILE_PAIRS = 6
 };
 
-typedef struct {
-    __m256i low, high;
-} operand;
-
-CRUET_INLINE __m256i low_nibbles(__m256i vector) {
-    return vector & _mm256_set1_epi8(15);
-}
+typedef nibbles operand;
 
 CRUET_INLINE operand to_operand(__m256i vector) {
-    return (operand){low_nibbles(vector), low_nibbles(_mm256_srli_epi16(vector, 4))};
+    return split(vector);
 }
 
 CRUET_INLINE __m256i add_product(__m256i sum, operand x, const uint8_t *multiplier) {
-    return accumulate(sum, accumulate(_mm256_shuffle_epi8(load_twice(multiplier), x.low),
-                                      _mm256_shuffle_epi8(load_twice(multiplier + HALF), x.high)));
+    return accumulate(sum, look_up(multiplier, x));
 }
 
-/* Half a vector has its low nibbles in one lane and its high nibbles in the other, so one shuffle
- * does both tables, and the lanes are added only at the end. */
+/* One shuffle does both tables for half a vector, and the lanes are added only at the end. */
 CRUET_INLINE operand half_operand(const uint8_t *bytes) {
-    const __m256i shifts = _mm256_setr_epi32(0, 0, 0, 0, 4, 4, 4, 4);
-    const __m256i nibbles = low_nibbles(_mm256_srlv_epi32(load_twice(bytes), shifts));
-    return (operand){nibbles, nibbles};
+    return (operand){.low = split_half(bytes)};
 }
 
 CRUET_INLINE __m256i add_half_product(__m256i sum, operand x, const uint8_t *multiplier) {
@@ -44,12 +34,6 @@ CRUET_INLINE __m128i half_result(__m256i sum) {
 #include "tiles.h"
 
 /* ---- Two products to a shuffle: a paired table holds one scalar's product in each nibble ---- */
-
-/* From the sums of a strip's low and high nibbles, the strip of the first and the second output. */
-CRUET_INLINE operand unpair(__m256i low, __m256i high) {
-    const __m256i swap = low_nibbles(_mm256_srli_epi16(low, 4) ^ high);
-    return (operand){low ^ _mm256_slli_epi16(swap, 4), high ^ swap};
-}
 
 CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, strip s, bool half,
                               unsigned pairs) {
@@ -70,25 +54,9 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, strip s, bool 
                 high[p] = accumulate(high[p], _mm256_shuffle_epi8(table, x.high));
         }
     }
-    const __m256i fresh = without_first(s.overlap);
-    const size_t out_stride = sum->out_stride;
-    const bool ends_odd = first + 2 * pairs > sum->weights.outputs;
-    uint8_t *out = sum->out + first * out_stride + s.at;
     CRUET_UNROLL
-    for (unsigned p = 0; p < pairs; p++) {
-        const operand both =
-            unpair(low[p], half ? _mm256_castsi128_si256(high_half(low[p])) : high[p]);
-        CRUET_UNROLL
-        for (unsigned second = 0; second < 2; second++) {
-            const __m256i result = (second ? both.high : both.low) & fresh;
-            if (second && p == pairs - 1 && ends_odd)
-                break;
-            if (half)
-                add_to_half(out + (2 * p + second) * out_stride, low_half(result));
-            else
-                add_to(out + (2 * p + second) * out_stride, result);
-        }
-    }
+    for (unsigned p = 0; p < pairs; p++)
+        add_to_pair(sum, first + 2 * p, s, half, low[p], half ? high_lane(low[p]) : high[p]);
 }
 
 CRUET_INLINE void paired_tiles(const cruet_sum *sum, size_t first, unsigned pairs) {
@@ -102,7 +70,8 @@ CRUET_INLINE void paired_tiles(const cruet_sum *sum, size_t first, unsigned pair
     }
 }
 
-static void combine_paired(const cruet_sum *sum) {
+static void combine_paired(const cruet_sum *given) {
+    const cruet_sum copy = *given, *sum = &copy; /* which no store can alias */
     for (size_t c = 0; c < sum->weights.outputs; c += 2 * MAX_TILE_PAIRS) {
         switch ((sum->weights.outputs - c + 1) / 2) {
         case 1:
@@ -140,8 +109,8 @@ static void combine(const cruet_gf *gf, const cruet_sum *sum) {
 /* Vector 2b + h of the constants takes nibble h of a scalar to its product with the byte 2^b in one
  * lane, and with 2^(b+4) in the other. */
 static void setup(cruet_gf *gf) {
-    const __m256i nibbles = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
-                                               0x0706050403020100, 0x0f0e0d0c0b0a0908);
+    const __m256i values = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
+                                              0x0706050403020100, 0x0f0e0d0c0b0a0908);
     for (unsigned i = 0; i < 8; i++) {
         const __m256i byte =
             _mm256_setr_m128i(_mm_set1_epi8((char)(i / 2)), _mm_set1_epi8((char)(i / 2 + 4)));
@@ -150,7 +119,7 @@ static void setup(cruet_gf *gf) {
             const __m256i matrix =
                 _mm256_set1_epi64x((long long)gf->field->matrices[i % 2 * 4 + a]);
             const __m256i bit = _mm256_set1_epi8((char)(1 << a));
-            table ^= _mm256_shuffle_epi8(matrix, byte) & _mm256_cmpeq_epi8(nibbles & bit, bit);
+            table ^= _mm256_shuffle_epi8(matrix, byte) & _mm256_cmpeq_epi8(values & bit, bit);
         }
         store(gf->constants + i * VECTOR, table);
     }
@@ -178,7 +147,7 @@ CRUET_INLINE void make_tables(const cruet_gf *gf, uint8_t *tables, __m128i scala
     for (unsigned b = 0; b < 4; b++) {
         const uint8_t *constants = gf->constants + 2 * b * VECTOR;
         if (paired)
-            basic[b] = add_product(_mm256_setzero_si256(), x, constants);
+            basic[b] = look_up(constants, x);
         else
             basic[b] = _mm256_shuffle_epi8(load(constants), x.low) ^
                        _mm256_shuffle_epi8(load(constants + VECTOR), x.high);
@@ -234,4 +203,5 @@ const cruet_kernels cruet_avx2_kernels = {
     .pick = cruet_x86_pick,
     .invert = cruet_x86_invert,
     .add = cruet_x86_add,
+    .bulk = &cruet_avx2_tower,
 };

@@ -7,7 +7,7 @@ endif()
 option(CRUET_EMULATE_GFNI "Run the GFNI back end through SIMDe, to test it on any AVX2 processor" OFF)
 
 set(avx2_flags -mavx2 -maes -mbmi -mbmi2)
-set(avx2_sources src/x86/aesni.c src/x86/avx2.c src/x86/common.c src/x86/keccak.c)
+set(avx2_sources src/x86/aesni.c src/x86/avx2.c src/x86/common.c src/x86/keccak.c src/x86/tower.c)
 set(gfni_sources src/x86/gfni.c)
 if(CRUET_EMULATE_GFNI)
   target_compile_definitions(cruet_objects PRIVATE CRUET_EMULATE_GFNI)

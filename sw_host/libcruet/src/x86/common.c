@@ -95,7 +95,13 @@ void cruet_x86_add(uint8_t *out, const uint8_t *cell, size_t width) {
         return;
     }
     const __m256i last = load(out + width - VECTOR) ^ load(cell + width - VECTOR);
-    for (size_t at = 0; at + VECTOR < width; at += VECTOR)
+    size_t at = 0;
+    for (; at + 4 * VECTOR < width; at += 4 * VECTOR) {
+        CRUET_UNROLL
+        for (unsigned v = 0; v < 4; v++)
+            add_to(out + at + v * VECTOR, load(cell + at + v * VECTOR));
+    }
+    for (; at + VECTOR < width; at += VECTOR)
         add_to(out + at, load(cell + at));
     store(out + width - VECTOR, last);
 }

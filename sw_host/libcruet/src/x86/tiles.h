@@ -15,24 +15,6 @@ enum {
     MAX_TILE_VECTORS = 4
 };
 
-/* The bytes of every cell that one pass over the terms covers: a vector or half of one. */
-typedef struct {
-    size_t at, overlap;
-    bool half;
-} strip;
-
-/* The strip that covers byte `at` on. The width is at least half a vector. */
-CRUET_INLINE strip strip_from(size_t at, size_t width) {
-    const size_t left = width - at;
-    const bool half = left <= HALF || width < VECTOR;
-    const size_t size = half ? HALF : VECTOR, overlap = left < size ? size - left : 0;
-    return (strip){at - overlap, overlap, half};
-}
-
-CRUET_INLINE size_t strip_end(strip s) {
-    return s.at + (s.half ? HALF : VECTOR);
-}
-
 /* For `outputs` outputs from `first`: `vectors` whole strips from `at`, and then the strip `last`.
  */
 CRUET_INLINE void tile(const cruet_sum *sum, size_t first, unsigned outputs, size_t at,

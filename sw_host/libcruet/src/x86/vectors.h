@@ -43,8 +43,31 @@ CRUET_INLINE __m128i high_half(__m256i vector) {
     return _mm256_extracti128_si256(vector, 1);
 }
 
-/* A cell's last piece is moved back so that it ends with the cell. This mask drops the `overlap`
- * bytes that the piece before it has already covered. */
+/* The high half moved down, with no promise about the lane above it. */
+CRUET_INLINE __m256i high_lane(__m256i vector) {
+    return _mm256_castsi128_si256(high_half(vector));
+}
+
+/* The bytes of every cell that one pass over the terms covers: a vector or half of one. */
+typedef struct {
+    size_t at, overlap;
+    bool half;
+} strip;
+
+/* The strip that covers byte `at` on. The width is at least half a vector. */
+CRUET_INLINE strip strip_from(size_t at, size_t width) {
+    const size_t left = width - at;
+    const bool half = left <= HALF || width < VECTOR;
+    const size_t size = half ? HALF : VECTOR, overlap = left < size ? size - left : 0;
+    return (strip){at - overlap, overlap, half};
+}
+
+CRUET_INLINE size_t strip_end(strip s) {
+    return s.at + (s.half ? HALF : VECTOR);
+}
+
+/* A cell's last strip is moved back so that it ends with the cell. This mask drops the `overlap`
+ * bytes that the strip before it has already covered. */
 CRUET_INLINE __m256i without_first(size_t overlap) {
     static const uint64_t window[8] = {0, 0, 0, 0, ~0ull, ~0ull, ~0ull, ~0ull};
     return load((const uint8_t *)window + VECTOR - overlap);

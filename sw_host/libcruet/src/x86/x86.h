@@ -11,6 +11,7 @@ enum {
 
 extern const cruet_engine cruet_avx2_engine, cruet_gfni_engine;
 extern const cruet_kernels cruet_avx2_kernels, cruet_gfni_kernels;
+extern const cruet_bulk cruet_avx2_tower;
 
 cruet_aes_ctr cruet_aesni_ctr;
 void cruet_aesni_stream_setup(cruet_stream *stream);
