@@ -4,7 +4,7 @@ import functools
 import re
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cruet import paths, tools
@@ -21,12 +21,14 @@ _C_FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror")
 @dataclass(frozen=True)
 class Target:
     name: str
+    backend: str  #: libcruet's name for it
     toolchain: Path
     compiler: tuple[str, ...]  #: with what it needs to link a guest
     emulator: str
 
 
 M4 = Target(
+    "m4",
     "m4",
     LIBCRUET / "cmake" / "cortex-m4.cmake",
     (
@@ -35,12 +37,19 @@ M4 = Target(
     ),
     "qemu-system-arm",
 )
-AARCH64 = Target(
-    "aarch64",
+NEON = Target(
+    "neon",
+    "neon",
     LIBCRUET / "cmake" / "aarch64-linux.cmake",
     ("aarch64-linux-gnu-gcc", "-static", str(GUEST / "platform_linux.c")),
     "qemu-aarch64",
 )
+NEON_WITHOUT_AES = replace(
+    NEON,
+    name="neon-noaes",
+    compiler=(*NEON.compiler, str(GUEST / "hide_aes.c"), "-Wl,--wrap=getauxval"),
+)
+TARGETS = {target.name: target for target in (M4, NEON, NEON_WITHOUT_AES)}
 
 
 def cmake(
@@ -60,7 +69,7 @@ def library(target: Target) -> Path:
 
     sources = files_under(LIBCRUET / "src", LIBCRUET / "include", LIBCRUET / "cmake")
     sources.append(LIBCRUET / "CMakeLists.txt")
-    return cached_build(f"arm/{target.name}", sources, build, incremental=True) / "libcruet.a"
+    return cached_build(f"arm/{target.backend}", sources, build, incremental=True) / "libcruet.a"
 
 
 def guest(target: Target, name: str, inputs: Sequence[Path], flags: Sequence[str] = ()) -> Path:
@@ -68,7 +77,7 @@ def guest(target: Target, name: str, inputs: Sequence[Path], flags: Sequence[str
 
     def build(folder: Path) -> None:
         includes = [f"-I{each}" for each in (GUEST, LIBCRUET / "include", LIBCRUET / "src")]
-        command = [*target.compiler, *_C_FLAGS, *includes, *inputs, *flags]
+        command: list[str | Path] = [*target.compiler, *_C_FLAGS, *includes, *inputs, *flags]
         tools.run([*command, "-o", folder / "guest.elf"], folder / "build.log")
 
     sources, settings = [*files_under(GUEST), *inputs], " ".join([*target.compiler, *flags])
@@ -81,8 +90,8 @@ def cruet_server(target: Target) -> Path:
 
 
 @functools.cache
-def liboqs_server(aes_instructions: bool) -> Path:
-    """liboqs's Neon code for level 1, with or without the AES instructions."""
+def liboqs_server(target: Target) -> Path:
+    """liboqs's Neon code for level 1."""
     forms = [f"{name}{form}" for name in ("Ip", "Is") for form in ("", "_pkc", "_pkc_skc")]
     algorithms = [*(f"SIG_uov_ov_{form}" for form in forms), "SIG_mayo_1", "SIG_mayo_2"]
     options = [
@@ -90,17 +99,15 @@ def liboqs_server(aes_instructions: bool) -> Path:
         "-DOQS_BUILD_ONLY_LIB=ON",
         "-DOQS_USE_OPENSSL=OFF",
         f"-DOQS_MINIMAL_BUILD={';'.join(algorithms)}",
-        "-DOQS_DIST_BUILD=OFF",
-        f"-DOQS_OPT_TARGET={'cortex-a72+crypto' if aes_instructions else 'cortex-a72'}",
+        "-DOQS_DIST_BUILD=ON",  # picks Neon and AES at run time, as libcruet does
     ]
-    name = "liboqs-aes" if aes_instructions else "liboqs"
 
     def build(folder: Path) -> None:
-        cmake(folder, liboqs.source(), AARCH64.toolchain, options)
+        cmake(folder, liboqs.source(), target.toolchain, options)
 
-    folder = cached_build(f"arm/{name}", [liboqs.MANIFEST], build, " ".join(options))
+    folder = cached_build("arm/liboqs", [liboqs.MANIFEST], build, " ".join(options))
     inputs = [GUEST / "job.c", GUEST / "serve_liboqs.c", folder / "lib" / "liboqs.a"]
-    return guest(AARCH64, name, inputs, [f"-I{folder / 'include'}"])
+    return guest(target, "liboqs", inputs, [f"-I{folder / 'include'}"])
 
 
 @functools.cache
@@ -116,4 +123,4 @@ def meter(target: Target) -> Path:
         units = [source for source in sources if source.suffix == ".c"]
         tools.run(["cc", *flags, *units, "-o", folder / "meter.so"], folder / "build.log")
 
-    return cached_build(f"arm/{target.name}-meter", sources, build, " ".join(flags)) / "meter.so"
+    return cached_build(f"arm/{target.backend}-meter", sources, build, " ".join(flags)) / "meter.so"

@@ -10,10 +10,7 @@ from pathlib import Path
 from cruet import tools
 from cruet.errors import DeviceError
 from sim.arm import builds, job
-from sim.arm.builds import AARCH64, M4, Target
-
-#: The target that has each of libcruet's back ends.
-BACKENDS = {"m4": M4, "neon": AARCH64, "neon-noaes": AARCH64}
+from sim.arm.builds import M4, Target
 
 _JOB_ADDRESS = 0x21000000  # job_start in guest/m4.ld
 _TIMEOUT_SECONDS = 1800
@@ -58,22 +55,20 @@ def execute(
         return (folder / "reply.bin").read_bytes(), [Reading(**json.loads(each)) for each in lines]
 
 
-def run(backend: str, requests: Sequence[job.Request], misalignment: int = 0) -> list[job.Reply]:
-    """Have one of libcruet's Arm back ends serve the requests."""
-    target = BACKENDS[backend]
-    encoded = job.encode(requests, backend, misalignment)
+def run(target: Target, requests: Sequence[job.Request], misalignment: int = 0) -> list[job.Reply]:
+    """Have libcruet serve the requests."""
+    encoded = job.encode(requests, target.backend, misalignment)
     return list(job.decode(execute(target, builds.cruet_server(target), encoded)[0]))
 
 
 def measure(
-    backend: str, requests: Sequence[job.Request], server: Path | None = None
+    target: Target, requests: Sequence[job.Request], server: Path | None = None
 ) -> list[tuple[job.Reply, Reading]]:
     """The same under the meter, where a request that fails is an error."""
-    target = BACKENDS[backend]
     program = server or builds.cruet_server(target)
-    stream, readings = execute(target, program, job.encode(requests, backend), metered=True)
+    stream, readings = execute(target, program, job.encode(requests, target.backend), metered=True)
     replies = list(job.decode(stream))
     for request, reply in zip(requests, replies, strict=True):
         if reply.status:
-            raise DeviceError(f"{request.alg}: {request.op.name} gave status {reply.status}")
+            raise DeviceError(f"{target.name}: {request} gave status {reply.status}")
     return list(zip(replies, readings, strict=True))

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+INVALID_SIGNATURE = 1  # CRUET_ERROR_SIGNATURE
+
 _REQUEST = struct.Struct("<16I")
 _CHUNK_HEADER = struct.Struct("<3I")
 _RESULT = struct.Struct("<4I")
@@ -34,6 +36,9 @@ class Request:
     message: bytes = b""
     random: bytes = b""
     signature: bytes = b""
+
+    def __str__(self) -> str:
+        return f"{self.op.name.lower()} with {self.alg}"
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,10 @@ static bool is_wide(const uint16_t *code) {
     return code[0] >= 0xe800;
 }
 
+unsigned m4_size(const uint16_t *code) {
+    return is_wide(code) ? 4 : 2;
+}
+
 static m4_transfer classify_narrow(uint16_t op) {
     if ((op & 0xf800) == 0x4800)
         return M4_LOAD; // from a literal pool

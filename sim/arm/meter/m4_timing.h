@@ -21,6 +21,7 @@ typedef enum {
 } m4_transfer;
 
 // A Thumb instruction is one halfword, or two.
+unsigned m4_size(const uint16_t *code);
 m4_transfer m4_classify(const uint16_t *code);
 unsigned m4_arithmetic_extra(const uint16_t *code);
 

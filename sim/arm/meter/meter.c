@@ -12,6 +12,10 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+enum {
+    A64_BYTES = 4
+};
+
 typedef struct function {
     const char *name;
     uint64_t cost; // cycles under a timing model, otherwise instructions
@@ -148,7 +152,8 @@ static void on_translation(uint64_t plugin, struct qemu_block *translated) {
     for (size_t i = 0; i < b->instructions; i++) {
         struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(translated, i);
         const uint64_t start = qemu_plugin_insn_vaddr(instruction);
-        b->end = start + qemu_plugin_insn_size(instruction);
+        // QEMU's own size is wrong for the last Thumb instruction of a page.
+        b->end = start + (model_m4 ? m4_size(qemu_plugin_insn_haddr(instruction)) : A64_BYTES);
         if (model_m4)
             model_instruction(b, instruction, start);
     }

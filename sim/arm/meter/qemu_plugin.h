@@ -27,7 +27,6 @@ size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 struct qemu_instruction *qemu_plugin_tb_get_insn(const struct qemu_block *block, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_instruction *instruction);
 const void *qemu_plugin_insn_haddr(const struct qemu_instruction *instruction);
-size_t qemu_plugin_insn_size(const struct qemu_instruction *instruction);
 const char *qemu_plugin_insn_symbol(const struct qemu_instruction *instruction);
 unsigned qemu_plugin_mem_size_shift(uint32_t access);
 

@@ -33,8 +33,11 @@ variables_end .req lr
 .endm
 
 .macro add_cell bytes
-    ldrb sum, [variables], #1
-    ldrb sum, [products, sum]
+    ldrb r4, [variables], #1
+    .if \bytes == 32        // in GF(16), where zeros are common enough to look for
+    cbz r4, 3f
+    .endif
+    ldrb sum, [products, r4]
     .if \bytes == 32
     add sum, sums, sum, lsl #5
     .else
@@ -52,7 +55,7 @@ variables_end .req lr
     eors r4, r5
     str r4, [sum, #44]
     .endif
-    adds cell, #\bytes
+3:  adds cell, #\bytes
 .endm
 
 // void cruet_m4_accumulate<bytes>(uint8_t *sums, const uint8_t *products,

@@ -1,8 +1,8 @@
-/* The constant-time kernels. Products in the two standard fields go to products.S. */
+/* The kernel table. Products in the two standard fields go to products.S. */
 #include <string.h>
 
 #include "compiler.h"
-#include "cruet.h"
+#include "context.h"
 #include "m4.h"
 
 enum {
@@ -136,6 +136,24 @@ static void add(uint8_t *out, const uint8_t *cell, size_t width) {
         *out++ ^= *cell++;
 }
 
+typedef void row_kernel(uint8_t *sums, const uint8_t *products, const uint8_t *variables,
+                        const uint8_t *cells, size_t count);
+row_kernel cruet_m4_accumulate32, cruet_m4_accumulate44, cruet_m4_accumulate45;
+
+/* The cell widths of level 1 have unrolled loops in accumulate.S. */
+static void accumulate(uint8_t *sums, const uint8_t *products, const uint8_t *variables,
+                       const uint8_t *cells, size_t count, size_t width) {
+    if (count && width == 32)
+        cruet_m4_accumulate32(sums, products, variables, cells, count);
+    else if (count && width == 44)
+        cruet_m4_accumulate44(sums, products, variables, cells, count);
+    else if (count && width == 45)
+        cruet_m4_accumulate45(sums, products, variables, cells, count);
+    else
+        for (const size_t pitch = cruet_round_up(width, sizeof(uint32_t)); count--; cells += width)
+            add(sums + products[*variables++] * pitch, cells, width);
+}
+
 const cruet_kernels cruet_m4_kernels = {
     .multiplier_bytes = 1,
     .vector_bytes = STRIP_BYTES,
@@ -145,4 +163,7 @@ const cruet_kernels cruet_m4_kernels = {
     .pick = pick,
     .invert = cruet_portable_invert,
     .add = add,
+    .accumulator_unit = sizeof(uint32_t),
+    .tabulate = cruet_m4_tabulate_elements,
+    .accumulate = accumulate,
 };

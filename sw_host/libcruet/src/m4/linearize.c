@@ -37,7 +37,7 @@ static job lay_out(cruet_arena *arena, const cruet_alg *alg) {
     j.u = cruet_take(arena, j.k * j.v * j.cell);
     j.buffer = cruet_take_buffer(
         arena, cruet_max(j.rows * row_pitch(&j, cruet_max(j.v, j.o)), j.v * OIL_COLUMNS));
-    j.tables = cruet_take(arena, j.k == 1 ? sizeof(cruet_m4_products) : cruet_m4_tables_bytes(j.v));
+    j.tables = cruet_take(arena, j.k == 1 ? CRUET_M4_PRODUCTS : cruet_m4_tables_bytes(j.v));
     return j;
 }
 
@@ -53,9 +53,8 @@ static void add_weighted_rows(const job *j, uint8_t *out, size_t out_stride, siz
                               size_t rows, size_t pitch, size_t width) {
     const cruet_weights weights = cruet_skip_terms(j->vinegar, top);
     if (j->k == 1) {
-        cruet_m4_products *products = (void *)j->tables;
-        cruet_m4_tabulate(j->ctx->gf.field, products, *weights.multipliers, sizeof *products);
-        cruet_m4_add_product(out, products, j->buffer, width);
+        cruet_m4_tabulate_bytes(&j->ctx->gf, j->tables, *weights.multipliers);
+        cruet_m4_add_product(out, j->tables, j->buffer, width);
     } else {
         const cruet_sum sum = {out, out_stride, j->buffer, pitch, rows, width, weights};
         cruet_m4_combine_public(&j->ctx->gf, &sum, j->tables);

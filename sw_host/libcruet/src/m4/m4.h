@@ -18,18 +18,16 @@ typedef uint32_t __attribute__((aligned(1), may_alias)) cruet_m4_word;
 size_t cruet_m4_tables_bytes(size_t terms);
 void cruet_m4_combine_public(const cruet_gf *gf, const cruet_sum *sum, uint8_t *tables);
 
-/* A scalar times every byte. Making it is constant-time. */
-typedef union {
-    uint32_t words[64];
-    uint8_t times[256];
-} cruet_m4_products;
+enum {
+    CRUET_M4_PRODUCTS = 256
+};
 
-/* Fills in the first `count` products; `count` is a power of two from 4 up. */
-void cruet_m4_tabulate(const cruet_field *field, cruet_m4_products *products, uint8_t scalar,
-                       size_t count);
+/* Writes the scalar times every byte, or every element, to a word-aligned table, in constant time.
+ */
+void cruet_m4_tabulate_bytes(const cruet_gf *gf, uint8_t *products, uint8_t scalar);
+void cruet_m4_tabulate_elements(const cruet_gf *gf, uint8_t *products, uint8_t scalar);
 
-/* out += that scalar times the cell. */
-void cruet_m4_add_product(uint8_t *out, const cruet_m4_products *products, const uint8_t *cell,
-                          size_t width);
+/* out += the cell times the scalar whose products with every byte these are. */
+void cruet_m4_add_product(uint8_t *out, const uint8_t *products, const uint8_t *cell, size_t width);
 
 #endif

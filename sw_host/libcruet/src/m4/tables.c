@@ -1,6 +1,7 @@
 /* Products by table look-up. The tables hold secrets; only public cells index them. */
 #include "compiler.h"
 #include "m4.h"
+#include "secret.h"
 
 enum {
     WORD = 4,
@@ -82,17 +83,37 @@ void cruet_m4_combine_public(const cruet_gf *gf, const cruet_sum *sum, uint8_t *
         gf->kernels->combine(gf, &rest);
 }
 
-void cruet_m4_tabulate(const cruet_field *field, cruet_m4_products *products, uint8_t scalar,
-                       size_t count) {
-    uint64_t columns = cruet_field_matrix(field, scalar);
-    const uint32_t by1 = (uint8_t)columns, by2 = (uint8_t)(columns >> 8);
-    products->words[0] = by1 << 8 | by2 << 16 | (by1 ^ by2) << 24;
-    columns >>= 16;
-    for (size_t done = 1; done < count / WORD; done *= 2, columns >>= 8) {
-        const uint32_t column = (uint8_t)columns * BYTE_ONES;
-        for (size_t w = 0; w < done; w++)
-            products->words[done + w] = products->words[w] ^ column;
+/* Words follow in Gray-code order, so each differs from the last by one column of the matrix. */
+CRUET_INLINE void tabulate(const cruet_field *field, unsigned bits, uint8_t *products,
+                           uint8_t scalar, unsigned count) {
+    uint64_t matrix = 0;
+    CRUET_UNROLL
+    for (unsigned a = 0; a < bits; a++) {
+        const uint32_t mask = (uint32_t)cruet_mask(scalar >> a & 1);
+        matrix ^= field->matrices[a] & ((uint64_t)mask << 32 | mask);
     }
+    const uint32_t by1 = (uint8_t)matrix, by2 = (uint8_t)(matrix >> 8);
+    uint32_t word = by1 << 8 | by2 << 16 | (by1 ^ by2) << 24;
+#pragma GCC unroll 64
+    for (unsigned i = 0; i < count / WORD; i++) {
+        if (i)
+            word ^= (uint8_t)(matrix >> 8 * (2 + __builtin_ctz(i))) * BYTE_ONES;
+        ((cruet_m4_word *)products)[i ^ i >> 1] = word;
+    }
+}
+
+void cruet_m4_tabulate_bytes(const cruet_gf *gf, uint8_t *products, uint8_t scalar) {
+    if (gf->field->bits == 4)
+        tabulate(gf->field, 4, products, scalar, CRUET_M4_PRODUCTS);
+    else
+        tabulate(gf->field, 8, products, scalar, CRUET_M4_PRODUCTS);
+}
+
+void cruet_m4_tabulate_elements(const cruet_gf *gf, uint8_t *products, uint8_t scalar) {
+    if (gf->field->bits == 4)
+        tabulate(gf->field, 4, products, scalar, 16);
+    else
+        cruet_m4_tabulate_bytes(gf, products, scalar);
 }
 
 CRUET_INLINE uint32_t multiply_word(const uint8_t *times, const uint8_t *bytes) {
@@ -100,14 +121,14 @@ CRUET_INLINE uint32_t multiply_word(const uint8_t *times, const uint8_t *bytes) 
            (uint32_t)times[bytes[3]] << 24;
 }
 
-void cruet_m4_add_product(uint8_t *out, const cruet_m4_products *products, const uint8_t *cell,
+void cruet_m4_add_product(uint8_t *out, const uint8_t *products, const uint8_t *cell,
                           size_t width) {
     for (; width >= 2 * WORD; width -= 2 * WORD, out += 2 * WORD, cell += 2 * WORD) {
-        const uint32_t low = multiply_word(products->times, cell);
-        const uint32_t high = multiply_word(products->times, cell + WORD);
+        const uint32_t low = multiply_word(products, cell);
+        const uint32_t high = multiply_word(products, cell + WORD);
         ((cruet_m4_word *)out)[0] ^= low;
         ((cruet_m4_word *)out)[1] ^= high;
     }
     while (width--)
-        *out++ ^= products->times[*cell++];
+        *out++ ^= products[*cell++];
 }
