@@ -48,7 +48,7 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, strip s, bool 
         const operand x = half ? half_operand(cell) : to_operand(load(cell));
         CRUET_UNROLL
         for (unsigned p = 0; p < pairs; p++) {
-            const __m256i table = load(multipliers + p * MULTIPLIER);
+            const __m256i table = held(load(multipliers + p * MULTIPLIER));
             low[p] = accumulate(low[p], _mm256_shuffle_epi8(table, x.low));
             if (!half)
                 high[p] = accumulate(high[p], _mm256_shuffle_epi8(table, x.high));

@@ -13,6 +13,7 @@ CRUET_INLINE __m256i low_nibbles(__m256i vector) {
 }
 
 CRUET_INLINE nibbles split(__m256i vector) {
+    vector = held(vector);
     return (nibbles){low_nibbles(vector), low_nibbles(_mm256_srli_epi16(vector, 4))};
 }
 

@@ -73,6 +73,12 @@ CRUET_INLINE __m256i without_first(size_t overlap) {
     return load((const uint8_t *)window + VECTOR - overlap);
 }
 
+/* Stops the compiler from loading a vector again for each use. */
+CRUET_INLINE __m256i held(__m256i vector) {
+    __asm__("" : "+x"(vector));
+    return vector;
+}
+
 /* sum ^ term in sum's own register. Left to themselves, compilers regroup the XORs and spill. */
 CRUET_INLINE __m256i accumulate(__m256i sum, __m256i term) {
     __asm__("vpxor %1, %0, %0" : "+x"(sum) : "x"(term));
