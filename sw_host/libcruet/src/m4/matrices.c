@@ -23,7 +23,7 @@ static job lay_out(cruet_arena *arena, const cruet_alg *alg) {
     job j = {.v = cruet_vinegars(alg), .o = alg->o, .cell = cruet_cell_bytes(alg)};
     const bool long_rows = alg->scheme == CRUET_SCHEME_UOV;
     j.rows = long_rows ? 4 : 16;
-    j.piece = long_rows ? 16 : 48;
+    j.piece = long_rows ? 12 : 48;
     j.pitch = cruet_round_up(j.cell, 4) + CRUET_SPILL;
     j.p1 = cruet_take_buffer(arena, j.piece * j.pitch);
     j.t = cruet_take_buffer(arena, j.rows * j.o * j.cell);

@@ -1,0 +1,46 @@
+"""Checks that every Arm build has to pass."""
+
+import hashlib
+
+from sim.arm import emulate
+from sim.arm.job import INVALID_SIGNATURE, Op, Request
+from sw_host.tests import vectors
+
+
+def flip_bit(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
+def check_cases(target, cases, misalignment=0):
+    """Generate, sign and verify each case, and reject it with one bit changed."""
+    alg = cases[0].alg
+    seeds = list(dict.fromkeys(case.seed for case in cases))
+    requests = [Request(Op.KEYGEN, alg, random=seed) for seed in seeds]
+    pairs = dict(zip(seeds, emulate.run(target, requests, misalignment), strict=True))
+
+    for case in cases:
+        pair = pairs[case.seed]
+        assert pair.status == 0
+        assert hashlib.sha256(pair.public_key).hexdigest() == case.public_key_sha256
+        assert hashlib.sha256(pair.secret_key).hexdigest() == case.secret_key_sha256
+
+    for seed, pair in pairs.items():
+        chosen = [case for case in cases if case.seed == seed]
+        _check_signatures(target, pair, chosen, misalignment, forge=seed == seeds[0])
+
+
+def _check_signatures(target, pair, cases, misalignment, forge):
+    alg, count = cases[0].alg, len(cases)
+    claims = [(case.message, case.signature) for case in cases]
+    if forge:
+        claims.append((cases[0].message, flip_bit(cases[0].signature, 5)))
+    requests = [Request(Op.SIGN, alg, pair.secret_key, case.message, case.random) for case in cases]
+    requests += [Request(Op.VERIFY, alg, pair.public_key, m, signature=s) for m, s in claims]
+    replies = emulate.run(target, requests, misalignment)
+    signed = [(reply.signature, reply.attempts) for reply in replies[:count]]
+    assert signed == [(case.signature, case.attempts) for case in cases]
+    assert [reply.status for reply in replies[count:]] == [0] * count + [INVALID_SIGNATURE] * forge
+
+
+def check_vectors(target, alg):
+    check_cases(target, vectors.cases(alg))

@@ -1,0 +1,55 @@
+"""The STM32L4R5 example links for the chip, and its application runs on a stand-in board."""
+
+import hashlib
+import subprocess
+from pathlib import Path
+
+from cruet import tools
+from cruet.cache import cached_build, files_under
+from sim.arm import builds, emulate
+from sim.arm.builds import LIBCRUET, M4
+from sw_host.tests import vectors
+
+EXAMPLE = LIBCRUET / "examples" / "stm32l4r5"
+CASE = vectors.cases("uov-r3-Is-classic")[0]
+
+
+def run_application(name, worn_out_offset):
+    inputs = [Path(__file__).with_name("mock_board.c"), EXAMPLE / "example.c", builds.library(M4)]
+    flags = [f"-I{EXAMPLE}", f"-DWORN_OUT_OFFSET={worn_out_offset}"]
+    reply, _ = emulate.execute(M4, builds.guest(M4, name, inputs, flags), CASE.seed + CASE.random)
+    return bool(reply[0]), reply[1:]
+
+
+def test_secret_key_reaches_flash_and_signs_from_there():
+    passed, flash = run_application("example", "SIZE_MAX")
+    assert passed
+    assert hashlib.sha256(flash).hexdigest() == CASE.secret_key_sha256
+
+
+def test_a_flash_failure_stops_key_generation():
+    passed, flash = run_application("example-worn", 4096)
+    assert not passed
+    assert flash.endswith(b"\xff" * 100_000)
+
+
+def test_links_for_the_chip_with_no_heap():
+    def build(folder):
+        builds.cmake(folder, EXAMPLE, M4.toolchain, [], "example.elf")
+
+    sources = [*files_under(EXAMPLE), builds.library(M4)]
+    image = cached_build("arm/stm32l4r5", sources, build, incremental=True) / "example.elf"
+    listing = subprocess.check_output([tools.find("arm-none-eabi-nm"), image], text=True)
+    addresses = {name: int(value, 16) for value, _, name in map(str.split, listing.splitlines())}
+    assert addresses["vectors"] == 0x08000000
+    assert addresses["bss_end"] <= 0x20000000 + 640 * 1024
+    assert "cruet_m4_lookup16" in addresses
+    assert not {"malloc", "_sbrk"} & addresses.keys()
+
+
+def test_library_needs_only_memory_functions():
+    listing = subprocess.check_output([tools.find("arm-none-eabi-nm"), "-g", builds.library(M4)])
+    symbols = [line.split()[-2:] for line in listing.decode().splitlines() if " " in line]
+    undefined = {name for kind, name in symbols if kind == "U"}
+    defined = {name for kind, name in symbols if kind != "U"}
+    assert undefined - defined <= {"memcpy", "memmove", "memset", "memcmp"}
