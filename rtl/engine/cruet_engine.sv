@@ -1,0 +1,365 @@
+// The coprocessor without its bus: a sequencer, and the three units that it keeps busy at once.
+//
+//   fill   AES-CTR    -> key memory
+//   array  key memory x scalar memory -> key memory
+//   mover  streams <-> sponge <-> scalar memory <-> key memory
+module cruet_engine
+  import cruet_regs_pkg::*;
+  import cruet_pkg::*;
+#(
+    parameter int LANES      = 48,
+    parameter int ROWS       = 8,
+    parameter int DEPTH      = 1024,
+    parameter int AES_BLOCKS = 1,
+    parameter int AES_STAGES = 10
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic     start_i,
+    input  command_e command_i,
+    input  logic     abort_i,
+    input  logic     params_written_i,
+    output logic     busy_o,
+    output logic     done_o,
+    output error_e   error_o,
+
+    output item_e        request_item_o,
+    output logic         request_pending_o,
+    output key_e         key_o,
+    output logic         key_streams_o,
+    output logic   [8:0] attempts_o,
+    output logic         streamed_o,
+    output phase_e       phase_o,
+    output logic         array_used_o,
+    output logic         aes_used_o,
+    output logic         quiescent_o,
+
+    output logic [ 6:0] param_index_o,
+    input  logic [15:0] param_data_i,
+
+    input  logic [63:0] in_data_i,
+    input  logic [ 7:0] in_keep_i,
+    input  logic        in_last_i,
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+
+    output logic  [63:0] out_data_o,
+    output logic  [ 7:0] out_keep_o,
+    output logic         out_last_o,
+    output item_e        out_item_o,
+    output logic         out_valid_o,
+    input  logic         out_ready_i
+);
+  if (LANES % 8 != 0 || LANES < 32 || LANES > 96) begin : g_bad_lanes
+    $error("LANES must be a multiple of 8 from 32 to 96");
+  end
+  if (ROWS != 2 && ROWS != 4 && ROWS != 8) begin : g_bad_rows
+    $error("ROWS must be 2, 4 or 8");
+  end
+  if (ROWS * DEPTH != 4096 && ROWS * DEPTH != 8192 && ROWS * DEPTH != 16384) begin : g_bad_depth
+    $error("ROWS * DEPTH must be 4096, 8192 or 16384");
+  end
+
+  logic running, stopped, halt, too_short, too_long, parity_error, illegal, finished;
+  command_e entry;
+  issue_t issue;
+  value_t result;
+
+  assign stopped = !running;
+
+  cruet_operation u_operation (
+      .clk_i,
+      .rst_i,
+      .start_i,
+      .command_i,
+      .abort_i,
+      .halt_i        (halt),
+      .halt_code_i   (error_e'(issue.flags[$bits(error_e)-1:0])),
+      .wrong_length_i(too_short || too_long),
+      .parity_error_i(parity_error),
+      .illegal_i     (illegal),
+      .running_o     (running),
+      .entry_o       (entry),
+      .busy_o,
+      .done_o,
+      .error_o
+  );
+
+  cruet_sequencer u_sequencer (
+      .clk_i,
+      .running_i (running),
+      .entry_i   (entry),
+      .issue_o   (issue),
+      .finished_i(finished),
+      .result_i  (result)
+  );
+
+  format_t format;
+  mac_t mac;
+  fill_t fill;
+  move_t move;
+  item_e output_item;
+  logic four_rounds, set_position, clear_test;
+
+  cruet_controls #(.LANES(LANES)) u_controls (
+      .clk_i,
+      .rst_i,
+      .issue_i       (issue),
+      .start_i,
+      .drop_key_i    (params_written_i),
+      .format_o      (format),
+      .four_rounds_o (four_rounds),
+      .output_item_o (output_item),
+      .key_o,
+      .key_streams_o,
+      .attempts_o,
+      .set_position_o(set_position),
+      .clear_test_o  (clear_test),
+      .mac_o         (mac),
+      .fill_o        (fill),
+      .move_o        (move)
+  );
+
+  logic mac_valid, mac_ready, fill_valid, fill_ready, rekeying, start_solve, solved, start_move, moved;
+  logic move_waiting, clear_sponge, sponge_busy, open_item, close_item, end_item, in_ended;
+  logic out_has_room, out_empty, any, streams_key, waiting;
+  backlog_t mac_backlog, fill_backlog;
+  logic [7:0] rank, in_keep;
+  logic [63:0] fold;
+  logic [15:0] sponge_status;
+
+  cruet_dispatcher #(
+      .LANES(LANES),
+      .CELLS(ROWS * DEPTH)
+  ) u_dispatcher (
+      .clk_i,
+      .issue_i        (issue),
+      .move_i         (move),
+      .finished_o     (finished),
+      .result_o       (result),
+      .mac_valid_o    (mac_valid),
+      .mac_ready_i    (mac_ready),
+      .mac_backlog_i  (mac_backlog),
+      .fill_valid_o   (fill_valid),
+      .fill_ready_i   (fill_ready),
+      .fill_backlog_i (fill_backlog),
+      .rekeying_i     (rekeying),
+      .solve_o        (start_solve),
+      .solved_i       (solved),
+      .move_o         (start_move),
+      .moved_i        (moved),
+      .move_waiting_i (move_waiting),
+      .clear_sponge_o (clear_sponge),
+      .sponge_busy_i  (sponge_busy),
+      .open_o         (open_item),
+      .close_o        (close_item),
+      .in_has_bytes_i (in_keep[0]),
+      .in_ended_i     (in_ended),
+      .end_o          (end_item),
+      .out_has_room_i (out_has_room),
+      .out_empty_i    (out_empty),
+      .param_index_o,
+      .param_data_i,
+      .two_beats_i    (format.two_beats),
+      .key_i          (key_o),
+      .rank_i         (rank),
+      .any_i          (any),
+      .fold_i         (fold),
+      .sponge_status_i(sponge_status),
+      .halt_o         (halt),
+      .too_long_o     (too_long),
+      .illegal_o      (illegal),
+      .streams_key_o  (streams_key),
+      .waiting_o      (waiting),
+      .phase_o
+  );
+
+  // The array and its memories.
+  slot_t slot;
+  access_t column_read, mover_read, array_write, mover_write, fill_write;
+  scalar_write_t unknown_write, mover_scalar_write;
+  scalar_addr_t mover_scalar_addr;
+  logic retire, solving, mover_reads_scalars, array_writes_next, mover_writes_next;
+  logic [63:0] scalars;
+  logic [8*LANES-1:0] operand[ROWS];
+  logic [8*LANES-1:0] cell_read, array_data, mover_data, fill_data;
+
+  cruet_mac_walker #(.ROWS(ROWS)) u_mac_walker (
+      .clk_i,
+      .rst_i      (stopped),
+      .two_beats_i(format.two_beats),
+      .mac_i      (mac),
+      .mac_valid_i(mac_valid),
+      .mac_ready_o(mac_ready),
+      .stall_i    (mover_reads_scalars),
+      .slot_o     (slot),
+      .retire_i   (retire),
+      .backlog_o  (mac_backlog)
+  );
+
+  cruet_array #(
+      .LANES(LANES),
+      .ROWS (ROWS)
+  ) u_array (
+      .clk_i,
+      .rst_i        (stopped),
+      .format_i     (format),
+      .busy_i       (mac_backlog != '0),
+      .slot_i       (slot),
+      .scalars_i    (scalars),
+      .operand_i    (operand),
+      .retire_o     (retire),
+      .solve_i      (start_solve),
+      .matrix_i     (cell_addr_t'(issue.a)),
+      .unknowns_i   (issue.b[7:0]),
+      .solution_i   (scalar_addr_t'(issue.d)),
+      .solving_o    (solving),
+      .solved_o     (solved),
+      .rank_o       (rank),
+      .column_read_o(column_read),
+      .column_i     (cell_read),
+      .unknown_o    (unknown_write),
+      .writes_next_o(array_writes_next),
+      .write_o      (array_write),
+      .write_data_o (array_data)
+  );
+
+  cruet_key_memory #(
+      .LANES(LANES),
+      .ROWS (ROWS),
+      .DEPTH(DEPTH)
+  ) u_key_memory (
+      .clk_i,
+      .slot_i       (slot),
+      .operand_o    (operand),
+      .read_i       (solving ? column_read : mover_read),
+      .read_data_o  (cell_read),
+      .array_write_i(array_write),
+      .array_data_i (array_data),
+      .mover_write_i(mover_write),
+      .mover_data_i (mover_data),
+      .fill_write_i (fill_write),
+      .fill_data_i  (fill_data)
+  );
+
+  cruet_scalar_memory u_scalar_memory (
+      .clk_i,
+      .rst_i         (stopped),
+      .write_i       (solving ? unknown_write : mover_scalar_write),
+      .read_i        (mover_reads_scalars || slot.valid),
+      .read_addr_i   (mover_reads_scalars ? mover_scalar_addr : slot.scalars),
+      .read_data_o   (scalars),
+      .parity_error_o(parity_error)
+  );
+
+  // What feeds them.
+  word_write_t aes_write, out_write;
+  logic [63:0] in_data;
+  logic [2:0] in_offset;
+  logic [3:0] in_take;
+  logic in_take_all;
+
+  cruet_fill #(
+      .LANES     (LANES),
+      .AES_BLOCKS(AES_BLOCKS),
+      .AES_STAGES(AES_STAGES)
+  ) u_fill (
+      .clk_i,
+      .rst_i            (stopped),
+      .format_i         (format),
+      .key_write_i      (aes_write),
+      .four_rounds_i    (four_rounds),
+      .rekeying_o       (rekeying),
+      .fill_i           (fill),
+      .fill_valid_i     (fill_valid),
+      .fill_ready_o     (fill_ready),
+      .backlog_o        (fill_backlog),
+      .aes_used_o,
+      .hold_i           (waiting),
+      .port_taken_next_i(array_writes_next || mover_writes_next),
+      .write_o          (fill_write),
+      .write_data_o     (fill_data)
+  );
+
+  cruet_mover #(.LANES(LANES)) u_mover (
+      .clk_i,
+      .rst_i             (stopped),
+      .nibbles_i         (format.nibbles),
+      .move_i            (move),
+      .start_i           (start_move),
+      .done_o            (moved),
+      .waiting_o         (move_waiting),
+      .too_short_o       (too_short),
+      .clear_sponge_i    (clear_sponge),
+      .set_position_i    (set_position),
+      .position_i        (issue.a_plus_imm[7:0]),
+      .sponge_busy_o     (sponge_busy),
+      .sponge_status_o   (sponge_status),
+      .clear_test_i      (clear_test),
+      .any_o             (any),
+      .fold_o            (fold),
+      .in_data_i         (in_data),
+      .in_offset_i       (in_offset),
+      .in_keep_i         (in_keep),
+      .in_ended_i        (in_ended),
+      .in_take_o         (in_take),
+      .in_take_all_o     (in_take_all),
+      .out_has_room_i    (out_has_room),
+      .out_write_o       (out_write),
+      .aes_write_o       (aes_write),
+      .scalar_read_o     (mover_reads_scalars),
+      .scalar_addr_o     (mover_scalar_addr),
+      .scalars_i         (scalars),
+      .scalar_write_o    (mover_scalar_write),
+      .cell_read_o       (mover_read),
+      .cell_i            (cell_read),
+      .cell_writes_next_o(mover_writes_next),
+      .cell_write_o      (mover_write),
+      .cell_data_o       (mover_data),
+      .cell_port_taken_i (array_write.valid)
+  );
+
+  cruet_stream_in u_stream_in (
+      .clk_i,
+      .rst_i     (stopped),
+      .in_data_i,
+      .in_keep_i,
+      .in_last_i,
+      .in_valid_i,
+      .in_ready_o,
+      .open_i    (open_item),
+      .item_i    (item_e'(issue.flags[$bits(item_e)-1:0])),
+      .close_i   (close_item),
+      .request_item_o,
+      .request_pending_o,
+      .data_o    (in_data),
+      .offset_o  (in_offset),
+      .keep_o    (in_keep),
+      .ended_o   (in_ended),
+      .take_i    (in_take),
+      .take_all_i(in_take_all)
+  );
+
+  cruet_stream_out u_stream_out (
+      .clk_i,
+      .rst_i     (stopped),
+      .item_i    (output_item),
+      .write_i   (out_write),
+      .end_i     (end_item),
+      .has_room_o(out_has_room),
+      .empty_o   (out_empty),
+      .out_data_o,
+      .out_keep_o,
+      .out_last_o,
+      .out_item_o,
+      .out_valid_o,
+      .out_ready_i
+  );
+
+  always_ff @(posedge clk_i) begin
+    array_used_o <= slot.valid || column_read.valid;
+    streamed_o   <= !start_i && !rst_i && (streamed_o || streams_key);
+    quiescent_o  <= !start_i && (!busy_o || waiting);
+  end
+endmodule

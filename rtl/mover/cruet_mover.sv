@@ -1,0 +1,186 @@
+// Runs `move` and `pad`: carries up to eight bytes a cycle between the streams, the sponge, scalar
+// memory and key memory. It owns the sponge, and the `test` sink.
+module cruet_mover
+  import cruet_isa_pkg::*;
+  import cruet_pkg::*;
+#(
+    parameter int LANES = 48
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input logic nibbles_i,
+
+    // The move holds until done_o. Its last bytes reach their sink in the cycle after.
+    input  move_t move_i,
+    input  logic  start_i,
+    output logic  done_o,
+    output logic  waiting_o,
+    output logic  too_short_o,
+
+    input  logic        clear_sponge_i,
+    input  logic        set_position_i,
+    input  logic [ 7:0] position_i,
+    output logic        sponge_busy_o,
+    output logic [15:0] sponge_status_o,
+
+    input  logic        clear_test_i,
+    output logic        any_o,
+    output logic [63:0] fold_o,
+
+    input  logic [63:0] in_data_i,
+    input  logic [ 2:0] in_offset_i,
+    input  logic [ 7:0] in_keep_i,
+    input  logic        in_ended_i,
+    output logic [ 3:0] in_take_o,
+    output logic        in_take_all_o,
+
+    input  logic        out_has_room_i,
+    output word_write_t out_write_o,
+    output word_write_t aes_write_o,
+
+    output logic                 scalar_read_o,
+    output scalar_addr_t         scalar_addr_o,
+    input  logic          [63:0] scalars_i,
+    output scalar_write_t        scalar_write_o,
+
+    output access_t               cell_read_o,
+    input  logic    [8*LANES-1:0] cell_i,
+    output logic                  cell_writes_next_o,
+    output access_t               cell_write_o,
+    output logic    [8*LANES-1:0] cell_data_o,
+    input  logic                  cell_port_taken_i
+);
+  /* verilator lint_off UNUSEDSIGNAL */
+  chunk_t planned, chunk;
+  /* verilator lint_on UNUSEDSIGNAL */
+  sink_e sink;
+  scalar_addr_t from;
+  logic [4:0] from_lane;
+  logic [63:0] lane, data;
+  logic from_beat, permuting, finishing, started_q, nibbles;
+
+  // Between two places in scalar memory nothing is packed.
+  assign nibbles = nibbles_i && move_i.elements &&
+      !(move_i.source == SOURCE_SCALARS && move_i.sink == SINK_SCALARS);
+
+  cruet_move_planner #(.LANES(LANES)) u_planner (
+      .clk_i,
+      .rst_i,
+      .move_i,
+      .nibbles_i  (nibbles),
+      .start_i    (start_i && !started_q),
+      .waiting_o,
+      .too_short_o,
+      .in_offset_i,
+      .in_keep_i,
+      .in_ended_i,
+      .in_take_o,
+      .in_take_all_o,
+      .out_has_room_i,
+      .permuting_i(permuting),
+      .clear_i    (clear_sponge_i),
+      .set_position_i,
+      .position_i,
+      .sponge_busy_o,
+      .sponge_status_o,
+      .chunk_o    (planned),
+      .from_o     (from),
+      .from_beat_o(from_beat),
+      .from_lane_o(from_lane)
+  );
+
+  cruet_move_path #(.LANES(LANES)) u_path (
+      .clk_i,
+      .rst_i,
+      .source_i   (move_i.source),
+      .sink_i     (move_i.sink),
+      .nibbles_i  (nibbles),
+      .value_i    (move_i.from),
+      .chunk_i    (planned),
+      .input_i    (in_data_i),
+      .sponge_i   (lane),
+      .scalars_i,
+      .cell_i,
+      .finishing_o(finishing),
+      .sink_o     (sink),
+      .chunk_o    (chunk),
+      .data_o     (data)
+  );
+
+  logic from_scalars_q, from_cells_q, from_sponge_q, to_cells_q, pads_q, clear_q, last_cell_q;
+
+  always_ff @(posedge clk_i) begin
+    from_scalars_q <= move_i.source == SOURCE_SCALARS;
+    from_cells_q   <= move_i.source == SOURCE_CELLS;
+    from_sponge_q  <= move_i.source == SOURCE_SPONGE;
+    to_cells_q     <= move_i.sink == SINK_CELLS;
+    pads_q         <= move_i.pads;
+    clear_q        <= clear_sponge_i;
+    started_q      <= !rst_i && !done_o && (started_q || start_i);
+  end
+
+  assign done_o = to_cells_q ? cell_write_o.valid && last_cell_q && !cell_port_taken_i : finishing;
+
+  assign scalar_read_o = planned.valid && from_scalars_q;
+  assign scalar_addr_o = from;
+  assign cell_read_o = '{valid: planned.valid && from_cells_q, beat: from_beat, addr: from};
+
+  function automatic word_write_t write_to(sink_e wanted);
+    return '{
+        keep: sink == wanted ? chunk.keep : '0,
+        word: chunk.to_word,
+        data: data,
+        ends_move: sink == wanted && chunk.valid && chunk.ends_move
+    };
+  endfunction
+
+  always_comb out_write_o = write_to(SINK_OUTPUT);
+  always_comb aes_write_o = write_to(SINK_AES);
+  assign scalar_write_o = '{banks: sink == SINK_SCALARS ? chunk.keep : '0, addr: chunk.to, data: data};
+
+  // To squeeze, the permutation need not wait for chunks that have already been read.
+  logic absorbs;
+  assign absorbs = chunk.valid && sink inside {SINK_SPONGE, SINK_STATE};
+
+  cruet_keccak u_keccak (
+      .clk_i,
+      .rst_i,
+      .clear_i    (clear_q),
+      .xor_i      (absorbs),
+      .xor_lane_i (chunk.to_word),
+      .xor_data_i (data),
+      .permute_i  ((absorbs && chunk.permutes) || (planned.valid && planned.permutes && from_sponge_q)),
+      .final_i    (absorbs && chunk.permutes && pads_q && chunk.ends_move),
+      .busy_o     (permuting),
+      .read_lane_i(from_lane),
+      .read_data_o(lane)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (chunk.valid && sink == SINK_TEST) begin
+      any_o  <= any_o || data != '0;
+      fold_o <= fold_o ^ data;
+    end
+    if (clear_test_i || rst_i) {any_o, fold_o} <= '0;
+  end
+
+  // A beat of a cell is put together here. Only a move of one beat may run beside the array, so
+  // nothing follows a beat that has to wait for the write port.
+  logic to_cell, completes_beat;
+  assign to_cell = chunk.valid && sink == SINK_CELLS && !chunk.permutes;
+  assign completes_beat = to_cell &&
+      (chunk.ends_record || (chunk.to_word == 5'(LANES / 8 - 1) && chunk.keep[7]));
+  assign cell_writes_next_o = completes_beat || (cell_write_o.valid && cell_port_taken_i);
+
+  always_ff @(posedge clk_i) begin
+    if (to_cell) begin
+      for (int i = 0; i < LANES; i++) begin
+        if (chunk.to_word == 5'(i / 8) && chunk.keep[i%8]) cell_data_o[8*i+:8] <= data[8*(i%8)+:8];
+      end
+      {cell_write_o.beat, cell_write_o.addr} <= {chunk.to_beat, chunk.to};
+      last_cell_q <= chunk.ends_move;
+    end
+    cell_write_o.valid <= cell_writes_next_o && !rst_i;
+  end
+endmodule

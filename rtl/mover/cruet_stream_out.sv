@@ -1,0 +1,53 @@
+// The output stream. The mover's pipeline cannot stall, so it starts a chunk only while there is
+// room here for all that may be in flight. Beats of ITEM_NONE are dropped: they wipe the queue.
+module cruet_stream_out
+  import cruet_regs_pkg::*;
+  import cruet_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    input  item_e       item_i,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  word_write_t write_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  logic        end_i,
+    output logic        has_room_o,
+    output logic        empty_o,
+
+    output logic  [63:0] out_data_o,
+    output logic  [ 7:0] out_keep_o,
+    output logic         out_last_o,
+    output item_e        out_item_o,
+    output logic         out_valid_o,
+    input  logic         out_ready_i
+);
+  localparam int DEPTH = 16, IN_FLIGHT = 9;
+
+  logic [$clog2(DEPTH):0] level;
+  logic [$bits(item_e)-1:0] item;
+  logic queued;
+
+  cruet_fifo #(
+      .WIDTH($bits(item_e) + 1 + 8 + 64),
+      .DEPTH(DEPTH)
+  ) u_queue (
+      .clk_i,
+      .rst_i,
+      .in_data_i  ({item_i, end_i, write_i.keep, write_i.data}),
+      .in_valid_i (end_i || write_i.keep[0]),
+      /* verilator lint_off PINCONNECTEMPTY */
+      .in_ready_o (),
+      /* verilator lint_on PINCONNECTEMPTY */
+      .out_data_o ({item, out_last_o, out_keep_o, out_data_o}),
+      .out_valid_o(queued),
+      .out_ready_i(out_ready_i || out_item_o == ITEM_NONE),
+      .level_o    (level)
+  );
+
+  always_ff @(posedge clk_i) has_room_o <= level < $bits(level)'(DEPTH - IN_FLIGHT);
+
+  assign out_item_o  = item_e'(item);
+  assign out_valid_o = queued && out_item_o != ITEM_NONE;
+  assign empty_o     = !queued;
+endmodule

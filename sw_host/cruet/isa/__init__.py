@@ -1,0 +1,1 @@
+"""The coprocessor's instruction set: its table, assembler and disassembler."""

@@ -1,0 +1,142 @@
+"""The instruction table, and the encoding that it defines."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from cruet.paths import ROOT
+
+TABLE = ROOT / "rtl" / "isa" / "instructions.toml"
+REGISTER_MAP = ROOT / "rtl" / "registers.toml"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A run of bits in an instruction word."""
+
+    name: str
+    low: int
+    width: int
+
+    def extract(self, word: int) -> int:
+        return word >> self.low & (1 << self.width) - 1
+
+    def place(self, value: int) -> int:
+        return (value & (1 << self.width) - 1) << self.low
+
+
+@dataclass(frozen=True)
+class Member:
+    """A named number: a constant, an enumeration's member, or a flag and its bit."""
+
+    name: str
+    value: int
+    doc: str
+    addressed: bool = False
+
+
+@dataclass(frozen=True)
+class Enumeration:
+    doc: str
+    members: tuple[Member, ...]
+
+    def find(self, name: str) -> Member | None:
+        return next((member for member in self.members if member.name == name.upper()), None)
+
+
+@dataclass(frozen=True)
+class Operand:
+    """`kind` is register, signed, target or an enumeration. An end of a move also has `address`."""
+
+    kind: str
+    field: Field
+    address: Field | None = None
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    opcode: int
+    operands: tuple[Operand, ...]
+    flags: tuple[Member, ...]
+    doc: str
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A decoded word. `values` holds each operand's fields, by field name."""
+
+    definition: Definition
+    values: Mapping[str, int]
+    flags: frozenset[str]
+
+
+@dataclass(frozen=True)
+class InstructionSet:
+    constants: Mapping[str, Member]
+    fields: Mapping[str, Field]
+    enums: Mapping[str, Enumeration]
+    definitions: Mapping[str, Definition]
+    aliases: Mapping[str, str]
+
+    def encode(self, instruction: Instruction) -> int:
+        definition = instruction.definition
+        word = self.fields["opcode"].place(definition.opcode)
+        word |= sum(self.fields[name].place(value) for name, value in instruction.values.items())
+        return word | sum(1 << f.value for f in definition.flags if f.name in instruction.flags)
+
+    def decode(self, word: int) -> Instruction | None:
+        """Return None if the word is no instruction."""
+        opcode = self.fields["opcode"].extract(word)
+        definition = next((d for d in self.definitions.values() if d.opcode == opcode), None)
+        if definition is None:
+            return None
+        values = {}
+        for operand in definition.operands:
+            value = operand.field.extract(word)
+            if operand.kind == "signed":
+                value -= value >> operand.field.width - 1 << operand.field.width
+            elif operand.kind in self.enums and value >= len(self.enums[operand.kind].members):
+                return None
+            values[operand.field.name] = value
+            if operand.address:
+                values[operand.address.name] = operand.address.extract(word)
+        flags = frozenset(flag.name for flag in definition.flags if word >> flag.value & 1)
+        return Instruction(definition, values, flags)
+
+
+def _definition(entry: Mapping[str, Any], fields: Mapping[str, Field]) -> Definition:
+    parts = (operand.split(":") for operand in entry["operands"])
+    operands = tuple(Operand(kind, *(fields[name] for name in names)) for kind, *names in parts)
+    flags = tuple(Member(flag["name"], flag["bit"], flag["doc"]) for flag in entry.get("flags", ()))
+    return Definition(entry["name"], entry["opcode"], operands, flags, entry["doc"])
+
+
+@cache
+def instruction_set() -> InstructionSet:
+    table = tomllib.loads(TABLE.read_text(encoding="utf-8"))
+    fields = {name: Field(name, *bits) for name, bits in table["fields"].items()}
+    return InstructionSet(
+        constants={name: Member(name, **entry) for name, entry in table["constants"].items()},
+        fields=fields,
+        enums={
+            name: Enumeration(
+                entry["doc"], tuple(Member(value=i, **m) for i, m in enumerate(entry["values"]))
+            )
+            for name, entry in table["enums"].items()
+        },
+        definitions={entry["name"]: _definition(entry, fields) for entry in table["instruction"]},
+        aliases=table["aliases"],
+    )
+
+
+@cache
+def symbols() -> Mapping[str, int]:
+    """Names that every program may use: the table's constants, and the register map's codes."""
+    registers = tomllib.loads(REGISTER_MAP.read_text(encoding="utf-8"))
+    names = {name: constant.value for name, constant in instruction_set().constants.items()}
+    for prefix, enum in registers["enums"].items():
+        names |= {f"{prefix}_{v['name']}".upper(): v["value"] for v in enum["values"]}
+    return names | {f"PARAM_{p['name']}".upper(): p["index"] for p in registers["parameters"]}
