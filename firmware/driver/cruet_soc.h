@@ -13,6 +13,8 @@
 #define SOC_SRAM_SIZE 0x4000u
 #define SOC_CORE_BASE 0x80000000u
 #define SOC_CORE_SIZE 0x400u
+#define SOC_BRIDGE_BASE 0x80001000u
+#define SOC_BRIDGE_SIZE 0x400u
 #define SOC_CSR_BASE 0xf0000000u
 #define SOC_CSR_SIZE 0x10000u
 
@@ -29,31 +31,6 @@
 /* 1 if a received byte has been lost since reset. */
 #define SOC_UART_OVERRUN SOC_WORD(0xf000000cu)
 
-#define SOC_STREAMS_IN_LOW SOC_WORD(0xf0000800u)
-
-#define SOC_STREAMS_IN_HIGH SOC_WORD(0xf0000804u)
-
-/* A write offers the beat, once, and wipes its data. */
-#define SOC_STREAMS_IN_OFFER SOC_WORD(0xf0000808u)
-#define SOC_STREAMS_IN_OFFER_KEEP 0xffu
-#define SOC_STREAMS_IN_OFFER_LAST 0x100u
-
-/* 1 if the core took the last offer. */
-#define SOC_STREAMS_IN_TAKEN SOC_WORD(0xf000080cu)
-
-#define SOC_STREAMS_OUT_STATUS SOC_WORD(0xf0000810u)
-#define SOC_STREAMS_OUT_STATUS_KEEP 0xffu
-#define SOC_STREAMS_OUT_STATUS_LAST 0x100u
-#define SOC_STREAMS_OUT_STATUS_VALID 0x200u
-
-/* The item of the beat taken last. */
-#define SOC_STREAMS_OUT_ITEM SOC_WORD(0xf0000814u)
-
-#define SOC_STREAMS_OUT_LOW SOC_WORD(0xf0000818u)
-
-/* A read takes the beat. */
-#define SOC_STREAMS_OUT_HIGH SOC_WORD(0xf000081cu)
-
-#define SOC_LEDS_OUT SOC_WORD(0xf0001000u)
+#define SOC_LEDS_OUT SOC_WORD(0xf0000800u)
 
 #endif

@@ -75,6 +75,8 @@ module cruet_axil_port #(
       s_axil_bvalid <= 1'b0;
       s_axil_rvalid <= 1'b0;
       write_o <= 1'b0;
+      write_data_o <= '0;  // secrets pass through these two
+      s_axil_rdata <= '0;
     end
   end
 

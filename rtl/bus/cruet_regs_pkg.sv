@@ -10,6 +10,7 @@ package cruet_regs_pkg;
   localparam int unsigned CORE_ID = 'h43525554;
   localparam int unsigned CORE_VERSION_MAJOR = 'h1;
   localparam int unsigned CORE_VERSION_MINOR = 'h0;
+  localparam int unsigned CORE_BRIDGE_OFFSET = 'h1000;
   // verilator lint_on UNUSEDPARAM
 
   typedef logic [9:0] address_t;
@@ -34,7 +35,17 @@ package cruet_regs_pkg;
     REG_WAIT_CYCLES_HIGH = 10'h5c,
     REG_ARRAY_USED = 10'h60,
     REG_AES_USED = 10'h64
-  } register_e;
+  } reg_address_e;
+
+  typedef enum logic [9:0] {
+    BRIDGE_IN_LOW = 10'h0,
+    BRIDGE_IN_HIGH = 10'h4,
+    BRIDGE_IN_OFFER = 10'h8,
+    BRIDGE_IN_TAKEN = 10'hc,
+    BRIDGE_OUT_STATUS = 10'h10,
+    BRIDGE_OUT_LOW = 10'h14,
+    BRIDGE_OUT_HIGH = 10'h18
+  } bridge_address_e;
 
   typedef enum logic [2:0] {
     COMMAND_ZEROIZE = 3'h0,
@@ -132,5 +143,20 @@ package cruet_regs_pkg;
     logic request;
     logic done;
   } irq_enable_reg_t;
+
+  typedef struct packed {
+    logic [22:0] spare9;
+    logic last;
+    logic [7:0] keep;
+  } in_offer_reg_t;
+
+  typedef struct packed {
+    logic [12:0] spare19;
+    item_e item;
+    logic [5:0] spare10;
+    logic valid;
+    logic last;
+    logic [7:0] keep;
+  } out_status_reg_t;
 
 endpackage

@@ -1,6 +1,7 @@
 """Write the SoC as Verilog. `cruet.hdl.soc` runs this in a process of its own."""
 
 import argparse
+import dataclasses
 import re
 import shutil
 from pathlib import Path
@@ -28,12 +29,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--build", required=True)
+    parser.add_argument("--depth", type=int, required=True)
     parser.add_argument("--rom", type=Path, required=True)
     parser.add_argument("--clock-hz", type=int, required=True)
     parser.add_argument("--baud", type=int, required=True)
     args = parser.parse_args()
 
-    soc = CruetSoC(find_build(args.build), args.rom.read_bytes(), args.clock_hz, args.baud)
+    build = dataclasses.replace(find_build(args.build), depth=args.depth)
+    soc = CruetSoC(build, args.rom.read_bytes(), args.clock_hz, args.baud)
     (args.folder / "cruet_soc.v").write_text(self_contained_verilog(soc))
     ((cpu_source, *_),) = soc.platform.sources
     shutil.copyfile(cpu_source, args.folder / "VexRiscv.v")

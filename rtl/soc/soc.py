@@ -8,11 +8,10 @@ from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import axi, wishbone
 from litex.soc.interconnect.csr import AutoCSR, CSRStorage
-from migen import ClockDomain, Instance, Module, ResetSignal, Signal
+from migen import ClockDomain, ClockSignal, Instance, Module, ResetSignal, Signal
 
 from cruet.hdl.builds import Build
 from cruet.hdl.registers import register_map
-from rtl.soc.streams import StreamBridge
 from rtl.soc.uart import Uart
 
 ROM_BYTES = 32 * 1024
@@ -33,6 +32,9 @@ PORTS = {
     "core_quiescent": 1,
 }
 
+STREAM = {"tdata": 64, "tkeep": 8, "tlast": 1, "tvalid": 1, "tready": 1}
+TID = {"tid": register_map().enums["item"].bits}
+
 
 class Leds(Module, AutoCSR):
     def __init__(self, pads: Signal) -> None:
@@ -42,7 +44,7 @@ class Leds(Module, AutoCSR):
 
 class CruetSoC(SoCCore):
     mem_map: ClassVar[dict[str, int]] = {"rom": 0, "sram": 0x1000_0000, "csr": 0xF000_0000}
-    csr_map: ClassVar[dict[str, int]] = {"uart": 0, "streams": 1, "leds": 2}
+    csr_map: ClassVar[dict[str, int]] = {"uart": 0, "leds": 1}
     interrupt_map: ClassVar[dict[str, int]] = {"core": 0}
 
     def __init__(self, build: Build, rom: bytes, clock_hz: int, baud: int) -> None:
@@ -70,55 +72,68 @@ class CruetSoC(SoCCore):
             with_uart=False,
         )
         self.uart = Uart(SimpleNamespace(rx=pins.uart_rx, tx=pins.uart_tx), clock_hz, baud)
-        self.streams = StreamBridge()
         self.leds = Leds(pins.leds)
         self.comb += pins.uart_rx_ready.eq(self.uart.rx_ready)
         self._add_core(build, pins)
 
     def _add_core(self, build: Build, pins: SimpleNamespace) -> None:
-        address_bits = register_map().address_bits
-        bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
-        axil = axi.AXILiteInterface(data_width=32, address_width=32)
-        self.submodules += axi.Wishbone2AXILite(bus, axil)
-        self.bus.add_slave("core", bus, SoCRegion(CORE_BASE, 1 << address_bits, cached=False))
-
-        into, out = self.streams.to_core, self.streams.from_core
+        into = {name: Signal(bits, name=f"into_{name}") for name, bits in STREAM.items()}
+        out = {name: Signal(bits, name=f"out_{name}") for name, bits in (STREAM | TID).items()}
+        bus = self._add_axi_lite("core", CORE_BASE)
         self.specials += Instance(
             "cruet_core",
             name="u_core",
-            **{f"p_{name}": value for name, value in build.parameters.items()},
             i_clk_i=pins.core_clk,
             i_rst_i=ResetSignal(),
             o_irq_o=self.cpu.interrupt[self.interrupt_map["core"]],
             o_quiescent_o=pins.core_quiescent,
-            i_s_axil_awaddr=axil.aw.addr[:address_bits],
-            i_s_axil_awvalid=axil.aw.valid,
-            o_s_axil_awready=axil.aw.ready,
-            i_s_axil_wdata=axil.w.data,
-            i_s_axil_wstrb=axil.w.strb,
-            i_s_axil_wvalid=axil.w.valid,
-            o_s_axil_wready=axil.w.ready,
-            o_s_axil_bresp=axil.b.resp,
-            o_s_axil_bvalid=axil.b.valid,
-            i_s_axil_bready=axil.b.ready,
-            i_s_axil_araddr=axil.ar.addr[:address_bits],
-            i_s_axil_arvalid=axil.ar.valid,
-            o_s_axil_arready=axil.ar.ready,
-            o_s_axil_rdata=axil.r.data,
-            o_s_axil_rresp=axil.r.resp,
-            o_s_axil_rvalid=axil.r.valid,
-            i_s_axil_rready=axil.r.ready,
-            i_s_axis_tdata=into.data,
-            i_s_axis_tkeep=into.keep,
-            i_s_axis_tlast=into.last,
-            i_s_axis_tvalid=into.valid,
-            o_s_axis_tready=into.ready,
-            o_m_axis_tdata=out.data,
-            o_m_axis_tkeep=out.keep,
-            o_m_axis_tlast=out.last,
-            o_m_axis_tid=out.id,
-            o_m_axis_tvalid=out.valid,
-            i_m_axis_tready=out.ready,
+            **{f"p_{name}": value for name, value in build.parameters.items()},
+            **axi_lite_ports(bus),
+            **stream_ports(sink=into, source=out),
         )
-        on_bus = axil.aw.valid | axil.w.valid | axil.b.valid | axil.ar.valid | axil.r.valid
-        self.comb += pins.core_addressed.eq(on_bus | into.valid | out.ready)
+        on_bus = bus.aw.valid | bus.w.valid | bus.b.valid | bus.ar.valid | bus.r.valid
+        self.comb += pins.core_addressed.eq(on_bus | into["tvalid"] | out["tready"])
+
+        bridge_base = CORE_BASE + register_map().constants["BRIDGE_OFFSET"]
+        self.specials += Instance(
+            "cruet_bridge",
+            name="u_bridge",
+            i_clk_i=ClockSignal(),
+            i_rst_i=ResetSignal(),
+            **axi_lite_ports(self._add_axi_lite("bridge", bridge_base)),
+            **stream_ports(sink=out, source=into),
+        )
+
+    def _add_axi_lite(self, name: str, origin: int) -> axi.AXILiteInterface:
+        slave = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        bus = axi.AXILiteInterface(data_width=32, address_width=32)
+        self.submodules += axi.Wishbone2AXILite(slave, bus)
+        size = 1 << register_map().address_bits
+        self.bus.add_slave(name, slave, SoCRegion(origin, size, cached=False))
+        return bus
+
+
+def axi_lite_ports(bus: axi.AXILiteInterface) -> dict[str, Signal]:
+    """Connections for an `Instance` with an s_axil port."""
+    address_bits = register_map().address_bits
+    ports = {
+        "i_s_axil_awaddr": bus.aw.addr[:address_bits],
+        "i_s_axil_wdata": bus.w.data,
+        "i_s_axil_wstrb": bus.w.strb,
+        "o_s_axil_bresp": bus.b.resp,
+        "i_s_axil_araddr": bus.ar.addr[:address_bits],
+        "o_s_axil_rdata": bus.r.data,
+        "o_s_axil_rresp": bus.r.resp,
+    }
+    for channel in ("aw", "w", "b", "ar", "r"):
+        valid, ready = "oi" if channel in ("b", "r") else "io"
+        ports[f"{valid}_s_axil_{channel}valid"] = getattr(bus, channel).valid
+        ports[f"{ready}_s_axil_{channel}ready"] = getattr(bus, channel).ready
+    return ports
+
+
+def stream_ports(sink: dict[str, Signal], source: dict[str, Signal]) -> dict[str, Signal]:
+    """Connections for an `Instance` with an s_axis and an m_axis port."""
+    ports = {f"{'o' if name == 'tready' else 'i'}_s_axis_{name}": sink[name] for name in sink}
+    ports |= {f"{'i' if name == 'tready' else 'o'}_m_axis_{name}": source[name] for name in source}
+    return ports

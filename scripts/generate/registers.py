@@ -25,6 +25,11 @@ parameters that it was loaded under, so any write sets `key` to `NONE`. `KEYGEN`
 and `LOAD_PUBLIC` check the values.
 """
 
+BRIDGE = """\
+`cruet_bridge` is optional. It lets a processor work both streams through a second AXI4-Lite port,
+under the same rules.
+"""
+
 
 def sv_enum(name: str, bits: int, members: dict[str, int]) -> Iterator[str]:
     yield f"  typedef enum logic [{bits - 1}:0] {{"
@@ -59,12 +64,13 @@ def sv_package(regs: RegisterMap) -> Iterator[str]:
         yield f"  localparam int unsigned CORE_{name} = 'h{value:x};"
     yield "  // verilator lint_on UNUSEDPARAM\n"
     yield f"  typedef logic [{regs.address_bits - 1}:0] address_t;\n"
-    offsets = {f"REG_{name}": register.offset for name, register in regs.registers.items()}
-    yield from sv_enum("register", regs.address_bits, offsets)
+    for prefix, registers in (("reg", regs.registers), ("bridge", regs.bridge)):
+        offsets = {f"{prefix.upper()}_{name}": entry.offset for name, entry in registers.items()}
+        yield from sv_enum(f"{prefix}_address", regs.address_bits, offsets)
     for name, enum in regs.enums.items():
         members = {f"{name.upper()}_{member.name}": member.value for member in enum.members}
         yield from sv_enum(name, enum.bits, members)
-    for register in regs.registers.values():
+    for register in (regs.registers | regs.bridge).values():
         if register.fields:
             yield from sv_struct(register)
     yield "endpackage"
@@ -81,8 +87,9 @@ def c_header(regs: RegisterMap) -> Iterator[str]:
     yield from (f"#define CRUET_CORE_{name} {value:#x}u" for name, value in regs.constants.items())
     yield f"#define CRUET_CORE_PARAMETER_COUNT {regs.parameter_count}u"
     yield f"#define CRUET_CORE_REG_PARAMETER(index) ({regs.parameter_base:#x}u + 4u * (index))"
-    for name, register in regs.registers.items():
-        yield f"\n#define CRUET_CORE_REG_{name} {register.offset:#04x}u"
+    for name, register in (regs.registers | regs.bridge).items():
+        block = "BRIDGE" if name in regs.bridge else "REG"
+        yield f"\n#define CRUET_CORE_{block}_{name} {register.offset:#04x}u"
         for field in register.fields:
             yield f"#define CRUET_CORE_{name}_{field.name.upper()}_SHIFT {field.low}"
             yield f"#define CRUET_CORE_{name}_{field.name.upper()}_MASK {field.mask:#010x}u"
@@ -103,17 +110,20 @@ def symbol_table(heading: str, symbols: list[Symbol]) -> Iterator[str]:
     yield from (f"| {symbol.value} | `{symbol.name}` | {symbol.doc} |" for symbol in symbols)
 
 
-def manual(regs: RegisterMap) -> Iterator[str]:
-    yield f"<!-- {NOTICE} -->\n\n# Registers\n"
-    yield INTRODUCTION.format(regs=regs)
+def register_tables(registers: dict[str, Register]) -> Iterator[str]:
     yield "| offset | name | access | meaning |\n|---|---|---|---|"
-    for name, register in regs.registers.items():
+    for name, register in registers.items():
         yield f"| {register.offset:#04x} | `{name}` | {register.access} | {register.doc} |"
-    yield "\n## Fields"
-    for name, register in regs.registers.items():
+    for name, register in registers.items():
         if register.fields:
             yield f"\n### {name}\n\n| bits | field | meaning |\n|---|---|---|"
             yield from map(field_row, register.fields)
+
+
+def manual(regs: RegisterMap) -> Iterator[str]:
+    yield f"<!-- {NOTICE} -->\n\n# Registers\n"
+    yield INTRODUCTION.format(regs=regs)
+    yield from register_tables(regs.registers)
     yield "\n## Parameter words\n"
     yield PARAMETERS.format(regs=regs)
     yield from symbol_table("word", list(regs.parameters.values()))
@@ -121,6 +131,9 @@ def manual(regs: RegisterMap) -> Iterator[str]:
     for name, enum in regs.enums.items():
         yield f"\n### {name.capitalize()} values\n\n{enum.doc}\n"
         yield from symbol_table("value", enum.members)
+    yield "\n## The stream bridge\n"
+    yield BRIDGE
+    yield from register_tables(regs.bridge)
 
 
 def generated_files() -> dict[Path, str]:

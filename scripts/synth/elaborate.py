@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cruet import tools
-from cruet.hdl.builds import find_build
+from cruet.hdl.builds import Build
 
 
 def run_yosys(name: str, commands: Sequence[str], folder: Path) -> None:
@@ -61,12 +61,18 @@ def elaborate(
     overrides = " ".join(f"-G {name}={value}" for name, value in parameters.items())
     read = f"read_slang --best-effort-hierarchy --unroll-limit 100000 --top {top} {overrides}"
     run_yosys("elaborate", [f"{read} -f sources.f", "write_rtlil copies.il"], folder)
-    (folder / "design.il").write_text(merge_copies((folder / "copies.il").read_text()))
+    (folder / f"{top}.il").write_text(merge_copies((folder / "copies.il").read_text()))
     (folder / "copies.il").unlink()
-    return "read_rtlil design.il"
+    return f"read_rtlil -nooverwrite {top}.il"
 
 
-def attach_core(read_core: str, verilog: Sequence[str]) -> list[str]:
-    """Commands that load Verilog files around a core that is already elaborated."""
-    names = " ".join(f"-unset {name}" for name in find_build().parameters)
-    return [read_core, f"read_verilog -sv {' '.join(verilog)}", f"setparam {names} t:cruet_core"]
+def attach_core(
+    core: Sequence[Path], build: Build, verilog: Sequence[str], folder: Path
+) -> list[str]:
+    """Commands that load the core, the bridge, and the Verilog files that instantiate them."""
+    return [
+        elaborate(core, "cruet_core", build.parameters, folder),
+        elaborate(core, "cruet_bridge", {}, folder),
+        f"read_verilog -sv {' '.join(verilog)}",
+        f"setparam -unset {' -unset '.join(build.parameters)} t:cruet_core",
+    ]

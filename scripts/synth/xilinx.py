@@ -6,10 +6,12 @@ from pathlib import Path
 
 from cruet import paths
 from cruet.hdl.builds import Build, core_sources
-from cruet.hdl.soc import generate_board_soc
+from scripts.boards.project import generate_board_soc
 from scripts.synth.area import Netlist
 from scripts.synth.elaborate import attach_core, elaborate, run_yosys
 from scripts.synth.timing import logic_delay
+
+CLOCK_HZ = 100_000_000
 
 
 def work_folder(name: str) -> Path:
@@ -39,7 +41,6 @@ def measure_module(top: str, parameters: Mapping[str, int], folder: Path) -> dic
 
 def measure_build(build: Build, folder: Path) -> dict[str, dict[str, float]]:
     """The SoC as a board has it. Hierarchy is kept, so the same run gives the core's figures."""
-    verilog = generate_board_soc(build.name, folder)
-    read_core = elaborate(core_sources(), "cruet_core", build.parameters, folder)
-    netlist = synthesise(attach_core(read_core, [v.name for v in verilog]), "cruet_soc", folder)
+    verilog = [file.name for file in generate_board_soc(build, folder, CLOCK_HZ)]
+    netlist = synthesise(attach_core(core_sources(), build, verilog, folder), "cruet_soc", folder)
     return {part: figures(netlist, f"cruet_{part}", folder) for part in ("core", "soc")}

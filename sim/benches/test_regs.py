@@ -173,6 +173,8 @@ async def waits_pass_32_bits(dut):
 
 
 def test_regs():
-    sources = [path for path in unit_sources("bus") if path.stem != "cruet_core"]
+    sources = [
+        path for path in unit_sources("bus") if path.stem not in ("cruet_core", "cruet_bridge")
+    ]
     public = ["cruet_counters.wait_cycles_o"]
     run_bench(__file__, "cruet_regs", BUILD.parameters, sources=sources, public=public)

@@ -3,6 +3,7 @@
 import functools
 import tomllib
 from dataclasses import dataclass
+from typing import Any
 
 from cruet.hdl.builds import RTL
 
@@ -66,15 +67,14 @@ class RegisterMap:
     parameter_bits: int
     constants: dict[str, int]
     registers: dict[str, Register]
+    bridge: dict[str, Register]
     enums: dict[str, Enumeration]
     parameters: dict[str, Symbol]
 
 
-@functools.cache
-def register_map() -> RegisterMap:
-    table = tomllib.loads((RTL / "registers.toml").read_text())
+def _registers(entries: list[dict[str, Any]]) -> dict[str, Register]:
     registers = {}
-    for entry in table.pop("registers"):
+    for entry in entries:
         fields = [
             Field(
                 field["name"], field["bits"][0], field["bits"][1], field["doc"], field.get("enum")
@@ -82,6 +82,13 @@ def register_map() -> RegisterMap:
             for field in entry.pop("fields", [])
         ]
         registers[entry["name"]] = Register(**entry, fields=fields)
+    return registers
+
+
+@functools.cache
+def register_map() -> RegisterMap:
+    table = tomllib.loads((RTL / "registers.toml").read_text())
+    registers, bridge = (_registers(table.pop(name)) for name in ("registers", "bridge"))
     enums = {
         name: Enumeration(name, entry["bits"], entry["doc"], [Symbol(**v) for v in entry["values"]])
         for name, entry in table.pop("enums").items()
@@ -90,4 +97,6 @@ def register_map() -> RegisterMap:
         entry["name"]: Symbol(entry["name"], entry["index"], entry["doc"])
         for entry in table.pop("parameters")
     }
-    return RegisterMap(**table, registers=registers, enums=enums, parameters=parameters)
+    return RegisterMap(
+        **table, registers=registers, bridge=bridge, enums=enums, parameters=parameters
+    )

@@ -4,13 +4,10 @@ import sys
 from pathlib import Path
 
 from cruet import cache, paths, tools
-from cruet.device import DEFAULT_BAUD
-from cruet.hdl.builds import RTL, core_sources
+from cruet.hdl.builds import RTL, Build, core_sources, find_build
 
 #: The UART's bit time in `generate_sim_soc`, the shortest that the receiver follows.
 SIM_CYCLES_PER_BIT = 4
-
-BOARD_CLOCK_HZ = 100_000_000
 
 #: What Verilator must be told about the generated files.
 LINT_WAIVERS = RTL / "soc/generated.vlt"
@@ -22,11 +19,17 @@ def soc_inputs() -> list[Path]:
     return [*tables, *cache.files_under(RTL / "soc"), *core_sources()]
 
 
-def generate_soc(build: str, folder: Path, rom: bytes, clock_hz: int, baud: int) -> list[Path]:
+def generate_soc(build: Build, folder: Path, rom: bytes, clock_hz: int, baud: int) -> list[Path]:
     """Write `cruet_soc` and its CPU into `folder`, and return the two files."""
     folder = folder.resolve()
     (folder / "rom.bin").write_bytes(rom)
-    options = {"build": build, "rom": folder / "rom.bin", "clock-hz": clock_hz, "baud": baud}
+    options = {
+        "build": build.name,
+        "depth": build.depth,
+        "rom": folder / "rom.bin",
+        "clock-hz": clock_hz,
+        "baud": baud,
+    }
     # LiteX takes over logging and keeps global state, so it gets a process of its own.
     tools.run(
         [
@@ -44,12 +47,7 @@ def generate_soc(build: str, folder: Path, rom: bytes, clock_hz: int, baud: int)
 
 def generate_sim_soc(build: str, folder: Path, rom: bytes) -> list[Path]:
     """All that Verilator needs for a `cruet_soc` with a fast UART, in compile order."""
-    generated = generate_soc(build, folder, rom, clock_hz=SIM_CYCLES_PER_BIT * 10**6, baud=10**6)
+    generated = generate_soc(
+        find_build(build), folder, rom, clock_hz=SIM_CYCLES_PER_BIT * 10**6, baud=10**6
+    )
     return [LINT_WAIVERS, *core_sources(), *generated]
-
-
-def generate_board_soc(build: str, folder: Path, clock_hz: int = BOARD_CLOCK_HZ) -> list[Path]:
-    """The SoC with its firmware, at a board's clock and baud rate."""
-    from cruet.sim.firmware import rom_image
-
-    return generate_soc(build, folder, rom_image(build, clock_hz), clock_hz, DEFAULT_BAUD)

@@ -1,0 +1,20 @@
+# Digilent Nexys Video
+
+set_property -dict {PACKAGE_PIN R4 IOSTANDARD LVCMOS33} [get_ports oscillator_i]
+create_clock -name oscillator -period 10.000 [get_ports oscillator_i]
+
+# CPU_RESET
+set_property -dict {PACKAGE_PIN G4 IOSTANDARD LVCMOS15} [get_ports button_i]
+
+# The board's own USB-UART
+set_property -dict {PACKAGE_PIN AA19 IOSTANDARD LVCMOS33} [get_ports uart_tx_o]
+set_property -dict {PACKAGE_PIN V18 IOSTANDARD LVCMOS33 PULLUP TRUE} [get_ports uart_rx_i]
+
+# LD0 to LD3
+set_property -dict {PACKAGE_PIN T14 IOSTANDARD LVCMOS25} [get_ports {leds_o[0]}]
+set_property -dict {PACKAGE_PIN T15 IOSTANDARD LVCMOS25} [get_ports {leds_o[1]}]
+set_property -dict {PACKAGE_PIN T16 IOSTANDARD LVCMOS25} [get_ports {leds_o[2]}]
+set_property -dict {PACKAGE_PIN U16 IOSTANDARD LVCMOS25} [get_ports {leds_o[3]}]
+
+set_property CFGBVS VCCO [current_design]
+set_property CONFIG_VOLTAGE 3.3 [current_design]

@@ -1,0 +1,1 @@
+"""Projects for boards, and the core as IP."""

@@ -1,0 +1,62 @@
+"""The boards of constraints/boards.toml."""
+
+import dataclasses
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from cruet import paths
+from cruet.errors import UsageError
+from cruet.hdl.builds import RTL, Build, find_build
+
+CONSTRAINTS = paths.ROOT / "constraints"
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    family: str
+    part: str
+    oscillator_mhz: int
+    clock_mhz: int
+    button_pressed: int
+    builds: list[str]
+    loader: str
+    depth: int | None = None
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        """The parameters of cruet_board."""
+        names = ("oscillator_mhz", "clock_mhz", "button_pressed")
+        return {name.upper(): getattr(self, name) for name in names}
+
+    @property
+    def constraints(self) -> list[Path]:
+        if self.family == "ecp5":
+            return [CONSTRAINTS / f"{self.name}.lpf"]
+        return [CONSTRAINTS / f"{self.name}.xdc", CONSTRAINTS / "xc7-timing.xdc"]
+
+    @property
+    def top_sources(self) -> list[Path]:
+        return [RTL / "board" / self.family / "cruet_pll.sv", RTL / "board/cruet_board.sv"]
+
+    def build(self, name: str | None = None) -> Build:
+        """The build of this name, or the default, as this board holds it."""
+        build = find_build(name or self.builds[0])
+        if build.name not in self.builds:
+            fitting = ", ".join(self.builds)
+            raise UsageError(f"{build.name} does not fit {self.name}; choose from {fitting}")
+        return dataclasses.replace(build, depth=self.depth or build.depth)
+
+
+def all_boards() -> dict[str, Board]:
+    tables = tomllib.loads((CONSTRAINTS / "boards.toml").read_text())
+    return {name: Board(name, **table) for name, table in tables.items()}
+
+
+def find_board(name: str) -> Board:
+    boards = all_boards()
+    if name not in boards:
+        problem = f"unknown board {name!r}" if name else "no board given"
+        raise UsageError(f"{problem}; set BOARD to one of {', '.join(boards)}")
+    return boards[name]

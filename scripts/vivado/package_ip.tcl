@@ -1,0 +1,30 @@
+# Packages the core and the bridge for Vivado's IP catalogue, into repository/ beside this script:
+#
+#     vivado -mode batch -source package_ip.tcl
+#
+# The packager infers the AXI interfaces, the clock and the reset from the names of the ports.
+
+cd [file dirname [file normalize [info script]]]
+source settings.tcl
+
+foreach name $modules {
+    create_project -force $name projects/$name -part $part
+    add_files -norecurse [concat $sources src/${name}_ip.v]
+    set_property top ${name}_ip [current_fileset]
+
+    ipx::package_project -root_dir repository/$name -vendor cruet -library ip \
+        -taxonomy /UserIP -import_files -force
+    set ip [ipx::current_core]
+    set_property name $name $ip
+    set_property display_name $name $ip
+    set_property version $version $ip
+    foreach bus {s_axil s_axis m_axis} {
+        ipx::associate_bus_interfaces -busif $bus -clock aclk $ip
+    }
+
+    ipx::create_xgui_files $ip
+    ipx::update_checksums $ip
+    ipx::check_integrity $ip
+    ipx::save_core $ip
+    close_project
+}
