@@ -7,11 +7,12 @@
 #include <stdbool.h>
 
 #include "cruet_core.h"
+#include "cruet_soc.h"
 #include "frame.h"
 #include "protocol.h"
 
-// The driver's handle. There is only one core, so its ports need none.
-#define CORE NULL
+// The driver's handle. Only the SoC's port looks at it.
+#define CORE ((cruet_core *)SOC_CORE_BASE)
 
 // `instance` is null if the request carried none.
 status_t job_start(const start_t *start, const instance_t *instance);

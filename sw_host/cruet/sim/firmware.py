@@ -52,7 +52,7 @@ def c_flags(build: str, clock_hz: int) -> list[str]:
 def rom_image(build: str, clock_hz: int) -> bytes:
     """The contents of the SoC's ROM. The firmware only reports the two arguments."""
     own = [FIRMWARE / "soc" / "start.S", FIRMWARE / "soc" / "platform.c"]
-    sources = [*own, *portable_sources(), DRIVER / "cruet_core_soc.c"]
+    sources = [*own, *portable_sources(), DRIVER / "cruet_core_mmio.c"]
     flags = [*_RISCV_FLAGS, *c_flags(build, clock_hz), *_memory_map(), f"-T{FIRMWARE}/soc/link.ld"]
 
     def compile_rom(folder: Path) -> None:

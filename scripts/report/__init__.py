@@ -1,0 +1,1 @@
+"""`make report`: cycle counts from the RTL, beside their floors, targets and published rivals."""
