@@ -1,7 +1,6 @@
 // The `rtl` device: the firmware, compiled for the host, drives the ports of cruet_core.
 // The core's clock runs only while the firmware is talking to it.
 
-#include "Vtop.h"
 #include "cruet_core.h"
 #include "simulation.h"
 
@@ -13,7 +12,7 @@ namespace {
 
 constexpr int RESET_CYCLES = 4;
 
-Simulation<Vtop> *simulation;
+Simulation *simulation;
 Vtop *top;
 
 // After this the outputs are what the next rising edge will see.
@@ -86,7 +85,7 @@ bool cruet_core_try_pop(cruet_core *, cruet_core_beat *beat) {
 }
 
 int main(int argc, char **argv) {
-    auto owner = std::make_unique<Simulation<Vtop>>(argc, argv);
+    auto owner = std::make_unique<Simulation>(argc, argv);
     simulation = owner.get();
     top = &simulation->top;
     top->s_axil_wstrb = 0xf;

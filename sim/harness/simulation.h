@@ -3,11 +3,23 @@
 #define HARNESS_SIMULATION_H
 
 #include <verilated.h>
+
+#include "Vtop.h"
+
 #if VM_TRACE
 #include <verilated_fst_c.h>
 #endif
+#if VM_COVERAGE
+#include <unistd.h>
+#include <verilated_cov.h>
+#endif
 
-template <class Model> class Simulation {
+#ifdef HARNESS_OBSERVER
+// A test's own code, which sees the model after every evaluation.
+void observe(Vtop &top);
+#endif
+
+class Simulation {
   public:
     Simulation([[maybe_unused]] int argc, [[maybe_unused]] char **argv) {
 #if VM_TRACE
@@ -21,6 +33,11 @@ template <class Model> class Simulation {
 
     ~Simulation() {
         top.final();
+#if VM_COVERAGE
+        if (const char *folder = getenv("CRUET_COVERAGE")) {
+            context_.coveragep()->write(folder + ("/" + std::to_string(getpid()) + ".dat"));
+        }
+#endif
 #if VM_TRACE
         waveform_.close();
 #endif
@@ -29,6 +46,9 @@ template <class Model> class Simulation {
     // Evaluates the inputs as they stand, for half a period of a 100 MHz clock.
     void half_cycle() {
         top.eval();
+#ifdef HARNESS_OBSERVER
+        observe(top);
+#endif
 #if VM_TRACE
         if (waveform_.isOpen()) {
             waveform_.dump(context_.time());
@@ -48,7 +68,7 @@ template <class Model> class Simulation {
 #endif
 
   public:
-    Model top{&context_};
+    Vtop top{&context_};
 };
 
 #endif

@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <deque>
 
-#include "Vtop.h"
 #include "platform.h"
 #include "simulation.h"
 #include "uart.h"
@@ -85,7 +84,7 @@ class Board {
         return count > 0;
     }
 
-    Simulation<Vtop> simulation_;
+    Simulation simulation_;
     Vtop &top_;
     UartSender sender_;
     UartReceiver receiver_;

@@ -1,5 +1,6 @@
 """The simulated devices: `sim`, the whole SoC, and `rtl`, the coprocessor alone."""
 
+import os
 from pathlib import Path
 
 from cruet.device.ports import ProcessPort
@@ -7,11 +8,20 @@ from cruet.files import check_writable
 from cruet.hdl.builds import find_build
 from cruet.sim import verilate
 
+_COVERAGE_FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
+
 
 def start_simulator(kind: str, build: str | None, waveform: Path | None = None) -> ProcessPort:
     """Start `sim` or `rtl`, building it first if need be."""
     if waveform:
         check_writable(waveform, overwrite=True)
-    simulator = verilate.soc_simulator if kind == "sim" else verilate.core_simulator
-    program = simulator(find_build(build), waveform=waveform is not None)
+    chosen, traces = find_build(build), waveform is not None
+    if kind == "sim":
+        program = verilate.soc_simulator(chosen, waveform=traces)
+    elif os.environ.get("CRUET_COVERAGE"):  # the folder that the counts are written to
+        program = verilate.core_simulator(
+            chosen, waveform=traces, variant="coverage", extra=_COVERAGE_FLAGS
+        )
+    else:
+        program = verilate.core_simulator(chosen, waveform=traces)
     return ProcessPort([program, waveform.absolute()] if waveform else [program])

@@ -29,18 +29,30 @@ _WAVEFORM_FLAGS = [
 _MAKE_SETTINGS = ["OBJCACHE=ccache", "OPT_FAST=-O2", "OPT_SLOW=-O0", "OPT_GLOBAL=-O2"]
 
 
-def core_simulator(build: Build, *, waveform: bool = False) -> Path:
-    """The program behind `rtl`."""
+def core_simulator(
+    build: Build,
+    *,
+    waveform: bool = False,
+    variant: str = "",
+    design: Sequence[Path] | None = None,
+    extra: Sequence[str | Path] = (),
+) -> Path:
+    """The program behind `rtl`.
+
+    A test can make a `variant` of it, with `extra` arguments for Verilator, or with a `design`
+    that has no parameters, such as a netlist, in place of the RTL.
+    """
+    parameters = [] if design else [f"-G{name}={value}" for name, value in build.parameters.items()]
+    hardware = [*extra, *parameters, *(design or core_sources())]
 
     def arguments(folder: Path) -> list[str | Path]:
         objects = firmware.host_objects(
             build.name, CLOCK_HZ, [HARNESS / "stdio_platform.c"], folder
         )
-        parameters = [f"-G{name}={value}" for name, value in build.parameters.items()]
-        top = ["--top-module", "cruet_core", *parameters]
-        return [*top, *core_sources(), HARNESS / "core_main.cpp", *objects]
+        return ["--top-module", "cruet_core", *hardware, HARNESS / "core_main.cpp", *objects]
 
-    return _simulator(f"rtl-{build.name}", core_sources(), arguments, build, waveform)
+    name = f"rtl-{build.name}-{variant}" if variant else f"rtl-{build.name}"
+    return _simulator(name, hardware, arguments, waveform)
 
 
 def soc_simulator(build: Build, *, waveform: bool = False) -> Path:
@@ -51,14 +63,13 @@ def soc_simulator(build: Build, *, waveform: bool = False) -> Path:
         bit_time = ["-CFLAGS", f"-DCYCLES_PER_BIT={soc.SIM_CYCLES_PER_BIT}"]
         return ["--top-module", "cruet_soc", *bit_time, *files, HARNESS / "soc_main.cpp"]
 
-    return _simulator(f"sim-{build.name}", soc.soc_inputs(), arguments, build, waveform)
+    return _simulator(f"sim-{build.name}", soc.soc_inputs(), arguments, waveform)
 
 
 def _simulator(
     name: str,
-    hardware: Sequence[Path],
+    inputs: Sequence[str | Path],
     arguments: Callable[[Path], list[str | Path]],
-    build: Build,
     waveform: bool,
 ) -> Path:
     name += "-waveform" * waveform
@@ -76,8 +87,9 @@ def _simulator(
         )
         (folder / "model" / _PROGRAM).replace(folder / _PROGRAM)
 
-    sources = [*hardware, *firmware.inputs(), *files_under(HARNESS)]
-    settings = str([build.parameters, flags, _MAKE_SETTINGS, tools.CONDA_PACKAGES["verilator"]])
+    sources = [each for each in inputs if isinstance(each, Path)]
+    sources += [*firmware.inputs(), *files_under(HARNESS)]
+    settings = str([inputs, flags, _MAKE_SETTINGS, tools.CONDA_PACKAGES["verilator"]])
     return (
         cached_build(f"simulators/{name}", sources, verilate, settings, incremental=True) / _PROGRAM
     )
