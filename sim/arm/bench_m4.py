@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cruet import CruetError, find_algorithm
-from sim.arm import publish, workload
+from sim.arm import bench_rainbow, publish, workload
 from sim.arm.builds import M4
 from sim.arm.workload import MESSAGES, OPS, Cost
 
@@ -85,13 +85,16 @@ def _benchmark() -> list[str]:
         print(f"Measuring {row.alg}", file=sys.stderr)
         measured[row] = workload.measure(M4, row.alg, MESSAGES)
     report = [_report(row.alg, op, costs[op]) for row, costs in measured.items() for op in OPS]
+    rainbow = bench_rainbow.benchmark()
+    report += [_report(alg, op, cost) for (alg, op), cost in rainbow.items()]
     publish.write_report("m4", report)
 
     header = ["instance", *(f"{op}, modelled cycles" for op in OPS), "stack and workspace, KB"]
     publish.write_table("m4", publish.table(header, map(_cycles_line, ROWS, measured.values())))
     header = ["instance", *(f"{op}, KB" for op in OPS), "public key, KB"]
     publish.write_table("m4-large", publish.table(header, map(_memory_line, LARGE)))
-    return [miss for row, costs in measured.items() for miss in misses(row, costs)]
+    missed = [miss for row, costs in measured.items() for miss in misses(row, costs)]
+    return missed + bench_rainbow.misses(rainbow)
 
 
 def _profile(alg: str) -> None:

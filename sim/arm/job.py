@@ -26,6 +26,8 @@ class Op(IntEnum):
     VERIFY_EXPANDED = 6
     PUBLIC_KEY = 7
     KEYGEN_WRITE = 8
+    PREPARE_KEY = 9
+    SIGN_PREPARED = 10
 
 
 @dataclass(frozen=True)

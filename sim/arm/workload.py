@@ -30,6 +30,10 @@ def seeded(label: str, length: int) -> bytes:
     return hashlib.shake_256(label.encode()).digest(length)
 
 
+def seeded_messages(count: int) -> list[bytes]:
+    return [seeded(f"message {index}", MESSAGE_BYTES) for index in range(count)]
+
+
 def measure(
     target: Target, alg: str, messages: int, server: Path | None = None, alias: str | None = None
 ) -> dict[str, Cost]:
@@ -39,7 +43,7 @@ def measure(
     generated = emulate.measure(target, [Request(Op.KEYGEN, name, random=seed)], server)
     keys = generated[0][0]
 
-    texts = [seeded(f"message {index}", MESSAGE_BYTES) for index in range(messages)]
+    texts = seeded_messages(messages)
     salts = [seeded(f"salt {index}", sizes.sign_random_bytes) for index in range(messages)]
     requests = [
         Request(Op.SIGN, name, keys.secret_key, text, salt)
@@ -51,10 +55,10 @@ def measure(
         for text, (reply, _) in zip(texts, signed, strict=True)
     ]
     verified = emulate.measure(target, requests, server)
-    return dict(zip(OPS, map(_summarise, (generated, signed, verified)), strict=True))
+    return dict(zip(OPS, map(summarise, (generated, signed, verified)), strict=True))
 
 
-def _summarise(runs: Sequence[tuple[Reply, emulate.Reading]]) -> Cost:
+def summarise(runs: Sequence[tuple[Reply, emulate.Reading]]) -> Cost:
     replies, readings = zip(*runs, strict=True)
     return Cost(
         instructions=round(mean(each.instructions for each in readings)),

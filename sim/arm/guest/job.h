@@ -15,6 +15,8 @@ typedef enum {
     JOB_VERIFY_EXPANDED,
     JOB_PUBLIC_KEY,
     JOB_KEYGEN_WRITE,
+    JOB_PREPARE_KEY, // this and the next are Rainbow's
+    JOB_SIGN_PREPARED,
 } job_op;
 
 typedef enum {

@@ -1,6 +1,7 @@
 // Serves requests with libcruet, in the least workspace that it asks for. Everything from
 // cruet_open on is measured.
 #include <cruet.h>
+#include <cruet/rainbow.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -32,7 +33,9 @@ static int write_key(void *user, cruet_key_kind kind, size_t offset, const uint8
 }
 
 static cruet_op kind_of(job_op op) {
-    if (op == JOB_SIGN || op == JOB_SIGN_EXPANDED)
+    if (op == JOB_PREPARE_KEY)
+        return 0; // needs only the context
+    if (op == JOB_SIGN || op == JOB_SIGN_EXPANDED || op == JOB_SIGN_PREPARED)
         return CRUET_OP_SIGN;
     if (op == JOB_VERIFY || op == JOB_VERIFY_EXPANDED)
         return CRUET_OP_VERIFY;
@@ -50,6 +53,8 @@ static size_t output_size(const cruet_alg *alg, job_op op, job_output output) {
         return cruet_alg_param(alg, CRUET_PARAM_SECRET_KEY_BYTES);
     if (output == JOB_OUT_SECRET_KEY && op == JOB_EXPAND_SECRET_KEY)
         return cruet_alg_param(alg, CRUET_PARAM_EXPANDED_SECRET_KEY_BYTES);
+    if (output == JOB_OUT_SECRET_KEY && op == JOB_PREPARE_KEY)
+        return CRUET_RAINBOW_PREPARED_KEY_BYTES;
     return 0;
 }
 
@@ -92,6 +97,11 @@ static cruet_status operate(cruet_ctx *ctx, const job_request *r, const memory *
         return (r->op == JOB_SIGN ? cruet_sign : cruet_sign_expanded)(
             ctx, signature.data, signature.size, r->key.data, r->key.len, r->random.data,
             r->random.len);
+    case JOB_PREPARE_KEY:
+        return cruet_rainbow_prepare_key(ctx, sk.data, sk.size, r->key.data, r->key.len);
+    case JOB_SIGN_PREPARED:
+        return cruet_rainbow_sign_prepared(ctx, signature.data, signature.size, r->key.data,
+                                           r->key.len);
     case JOB_VERIFY:
     case JOB_VERIFY_EXPANDED:
         return (r->op == JOB_VERIFY ? cruet_verify : cruet_verify_expanded)(

@@ -6,6 +6,7 @@
 #include "linear.h"
 #include "operations.h"
 #include "planes.h"
+#include "words.h"
 
 enum {
     PLANES = 4,
@@ -38,11 +39,10 @@ cruet_status cruet_rainbow_prepare_key(cruet_ctx *ctx, uint8_t *prepared, size_t
     for (size_t at = head; at < expanded_len; at += CELL_BYTES) {
         CRUET_UNROLL
         for (size_t k = 0; k < PLANES; k++)
-            words[k] = rainbow_load32(expanded + at + 4 * k);
+            words[k] = (uint32_t)(cruet_load64(expanded + at + k / 2 * 8) >> k % 2 * 32);
         rainbow_transpose(words, PLANES);
-        CRUET_UNROLL
-        for (size_t k = 0; k < PLANES; k++)
-            rainbow_store32(key + at + 4 * k, words[k]);
+        cruet_store64(key + at, words[0] | (uint64_t)words[1] << 32);
+        cruet_store64(key + at + 8, words[2] | (uint64_t)words[3] << 32);
     }
     cruet_wipe(words, sizeof words);
     return CRUET_OK;
