@@ -45,8 +45,19 @@ if(has_shared_libraries)
   list(APPEND libraries cruet)
 endif()
 
+if(UNIX)
+  add_library(cruet_nist STATIC src/nist/nist.c src/nist/randombytes.c)
+  set_target_properties(cruet_nist PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(cruet_nist PUBLIC cruet_static)
+  list(APPEND libraries cruet_nist)
+endif()
+
+include(GNUInstallDirs)
 foreach(library ${libraries})
   target_include_directories(${library} INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   add_library(cruet::${library} ALIAS ${library})
 endforeach()
+
+include(cmake/install.cmake)

@@ -38,7 +38,8 @@ typedef enum {
     CRUET_ERROR_BACKEND = 9,       /* no such back end in this build, or not on this processor */
     CRUET_ERROR_UNSUPPORTED = 10,  /* this instance or this build cannot do that */
     CRUET_ERROR_ATTEMPTS = 11,     /* every linear system was rejected */
-    CRUET_ERROR_WRITE = 12         /* a cruet_key_writer reported failure */
+    CRUET_ERROR_WRITE = 12,        /* a cruet_key_writer reported failure */
+    CRUET_ERROR_RANDOMNESS = 13    /* only in cruet/nist.h: randombytes reported failure */
 } cruet_status;
 
 /* One line of English, never null. */

@@ -15,6 +15,7 @@ const char *cruet_status_text(cruet_status status) {
         [CRUET_ERROR_UNSUPPORTED] = "this algorithm or this build does not support that",
         [CRUET_ERROR_ATTEMPTS] = "signing ran out of attempts; the secret key may be damaged",
         [CRUET_ERROR_WRITE] = "the key could not be written",
+        [CRUET_ERROR_RANDOMNESS] = "no randomness is to be had",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

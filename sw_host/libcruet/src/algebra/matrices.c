@@ -8,7 +8,8 @@
 #include "algebra.h"
 
 enum {
-    MAX_ROWS = 40, SHORT_ROW_BYTES = 1024,
+    MAX_ROWS = 40,
+    SHORT_ROW_BYTES = 1024,
     SHORT_SPAN = 4
 };
 
@@ -30,7 +31,8 @@ static size_t column_pitch(const job *j) {
 
 static job lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kernels *kernels) {
     job j = {.v = cruet_vinegars(alg), .o = alg->o, .cell = cruet_cell_bytes(alg)};
-    const size_t blocks = (j.v - 1) / (j.cell * j.o > SHORT_ROW_BYTES ? MAX_ROWS : 2 * MAX_ROWS) + 1;
+    const size_t blocks =
+        (j.v - 1) / (j.cell * j.o > SHORT_ROW_BYTES ? MAX_ROWS : 2 * MAX_ROWS) + 1;
     j.rows = (j.v + blocks - 1) / blocks;
     j.group = cruet_oil_group(alg);
     /* A long span only serves to share the cost of weighing each group. */

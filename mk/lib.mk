@@ -1,0 +1,16 @@
+# libcruet on the host.
+
+PREFIX  ?= /usr/local
+BACKEND ?= avx2
+
+.PHONY: libcruet install-libcruet bench-peer
+
+libcruet: ## build the shared and static C libraries in build/libcruet
+	cmake -S sw_host/libcruet -B build/libcruet
+	cmake --build build/libcruet --parallel
+
+install-libcruet: libcruet ## install them, with headers, under PREFIX (default /usr/local)
+	cmake --install build/libcruet --prefix '$(PREFIX)'
+
+bench-peer: setup ## time libcruet beside liboqs: build/report/peer.json
+	$(PYTHON) -m sw_host.libcruet.bench.peer --backend '$(BACKEND)'

@@ -1,0 +1,88 @@
+"""Build the programs of tests/c in several ways, and run them."""
+
+import functools
+import json
+import subprocess
+from pathlib import Path
+
+from cruet import tools
+from cruet.cache import cached_build, files_under
+from sw_host.libcruet.bench import liboqs
+from sw_host.tests import vectors
+
+LIBRARY = Path(__file__).resolve().parents[1]
+PROGRAMS = LIBRARY / "tests" / "c"
+
+BACKENDS = ("portable", "avx2", "gfni")
+INSTANCES = vectors.names()
+
+_SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+_EMULATE = "-DCRUET_EMULATE_GFNI=ON"
+
+#: Compiler, flags and CMake options. Valgrind knows no GFNI, so its builds emulate that.
+_CONFIGURATIONS = {
+    "release": ("gcc", "-O3", []),
+    "emulated": ("gcc", "-O3", [_EMULATE]),
+    "sanitized": ("clang", f"-O1 -gline-tables-only {_SANITIZE}", []),
+    "fuzzed": ("clang", f"-O1 -gline-tables-only {_SANITIZE} -fsanitize=fuzzer-no-link", []),
+    **{
+        f"valgrind-{compiler}{level}": (compiler, f"{level} -DCRUET_VALGRIND", [_EMULATE])
+        for compiler in ("gcc", "clang")
+        for level in ("-O2", "-O3", "-Os")
+    },
+}
+VALGRIND_BUILDS = [name for name in _CONFIGURATIONS if name.startswith("valgrind")]
+
+
+@functools.cache
+def program(name, configuration="release"):
+    compiler, flags, options = _CONFIGURATIONS[configuration]
+    options = [
+        f"-DCMAKE_C_COMPILER={tools.find(compiler)}",
+        f"-DCMAKE_C_FLAGS={flags}",
+        "-DCMAKE_BUILD_TYPE=None",
+        *options,
+    ]
+    if name == "cross":
+        options.append(f"-DLIBOQS={liboqs.native()}")
+
+    def build(folder):
+        log = folder / "build.log"
+        log.unlink(missing_ok=True)
+        tools.run(["cmake", "-GNinja", "-S", PROGRAMS, "-B", folder, *options], log)
+        tools.run(["cmake", "--build", folder, "--target", name], log)
+
+    sources = files_under(LIBRARY / "include", LIBRARY / "src", LIBRARY / "cmake", PROGRAMS)
+    sources.append(LIBRARY / "CMakeLists.txt")
+    settings = " ".join([name, *options])
+    return (
+        cached_build(f"libcruet-{configuration}", sources, build, settings, incremental=True) / name
+    )
+
+
+def run(*command, **options):
+    """The standard output of a command that must succeed."""
+    result = subprocess.run(command, capture_output=True, check=False, **options)
+    assert result.returncode == 0, result.stderr.decode(errors="replace")
+    return result.stdout
+
+
+@functools.cache
+def _native_backends():
+    return run(program("answers")).decode().split()
+
+
+def program_for(name, backend, configuration="release"):
+    """The program, or one that emulates GFNI if that is wanted and this processor lacks it."""
+    emulate = backend == "gfni" and backend not in _native_backends()
+    return program(name, "emulated" if emulate else configuration)
+
+
+@functools.cache
+def facts(instance):
+    """Every field of the instance's vector file."""
+    return json.loads((vectors.FOLDER / f"{instance}.json").read_text())
+
+
+def is_level_1(instance):
+    return bool({"Ip", "Is", "I", "1", "2"} & set(instance.split("-")))

@@ -1,0 +1,210 @@
+/* kernels BACKEND: each kernel against its portable twin, on random lengths and alignments, and the
+ * portable ones against the definition of the field. */
+#include "backend.h"
+#include "harness.h"
+
+enum {
+    TRIALS = 400
+};
+
+static const cruet_engine *engine;
+
+/* Of random length, so that what follows it is aligned at random. */
+static size_t random_gap(void) {
+    return random_below(32);
+}
+
+static uint8_t *multiplier_room(size_t count) {
+    return aligned_alloc(32, 32 * (count + 1));
+}
+
+static buffer random_scalars(const cruet_field *field, size_t count) {
+    const buffer scalars = random_buffer(count);
+    for (size_t i = 0; i < count; i++)
+        scalars.data[i] = random_below(8) ? scalars.data[i] >> (8 - field->bits) : 0;
+    return scalars;
+}
+
+static uint8_t multiply(const cruet_field *field, unsigned a, unsigned b) {
+    unsigned product = 0;
+    for (; b; b >>= 1) {
+        product ^= b & 1 ? a : 0;
+        a = a << 1 ^ (a >> (field->bits - 1)) * (field->bits == 8 ? 0x11b : 0x13);
+    }
+    return (uint8_t)product;
+}
+
+static void check_field(const cruet_gf *gf) {
+    const cruet_field *field = gf->field;
+    uint8_t bytes[256], *multiplier = multiplier_room(1);
+    for (unsigned i = 0; i < 256; i++)
+        bytes[i] = (uint8_t)i;
+    for (unsigned s = 0; s < 1u << field->bits; s++) {
+        uint8_t products[256] = {0};
+        gf->kernels->prepare(gf, multiplier, bytes + s, 1);
+        gf->kernels->spread(gf, products, 0, 1, multiplier, bytes, 256);
+        for (size_t i = 0; i < 256 * 8 / field->bits; i++)
+            CHECK(cruet_element(field, products, i) ==
+                  multiply(field, cruet_element(field, bytes, i), s));
+        const uint8_t inverse = gf->kernels->invert(gf, (uint8_t)s);
+        CHECK(s ? multiply(field, s, inverse) == 1 : inverse == 0);
+    }
+    free(multiplier);
+}
+
+typedef struct {
+    size_t terms, outputs, width, cell_gap, out_gap;
+    cruet_scalars scalars;
+    buffer packed, cells, out;
+} operands;
+
+static operands random_operands(size_t max_terms, size_t max_outputs, size_t min_width) {
+    operands o = {.terms = 1 + random_below(max_terms), .outputs = 1 + random_below(max_outputs)};
+    o.width = min_width + random_below(random_below(4) ? 100 : 300);
+    o.cell_gap = random_gap();
+    o.out_gap = random_gap();
+    o.packed = random_buffer(1 + o.terms * o.outputs);
+    o.scalars = random_below(2) ? (cruet_scalars){o.packed.data, random_below(2), 1, o.terms}
+                                : (cruet_scalars){o.packed.data, random_below(2), o.outputs, 1};
+    o.cells = random_buffer(o.terms * (o.cell_gap + o.width));
+    o.out = random_buffer(o.outputs * (o.out_gap + o.width));
+    return o;
+}
+
+static cruet_sum sum_of(const operands *o, buffer out, buffer cells, cruet_weights weights) {
+    return (cruet_sum){out.data + o->out_gap,
+                       o->out_gap + o->width,
+                       cells.data + o->cell_gap,
+                       o->cell_gap + o->width,
+                       o->terms,
+                       o->width,
+                       weights};
+}
+
+/* Each of these returns what a kernel leaves in its output, on operands that the seed decides. */
+typedef buffer trial(const cruet_gf *gf);
+
+static buffer finish(operands *o, uint8_t *multipliers) {
+    free(multipliers);
+    release(o->packed);
+    release(o->cells);
+    return o->out;
+}
+
+static buffer try_combine(const cruet_gf *gf) {
+    operands o = random_operands(40, 27, 1);
+    uint8_t *room = multiplier_room(o.terms * o.outputs);
+    const cruet_sum sum =
+        sum_of(&o, o.out, o.cells, cruet_weigh(gf, room, o.scalars, o.terms, o.outputs));
+    gf->kernels->combine(gf, &sum);
+    return finish(&o, room);
+}
+
+static buffer try_bulk(const cruet_gf *gf) {
+    const cruet_bulk *bulk = gf->field->bits == 8 ? gf->kernels->bulk : NULL;
+    operands o = random_operands(40, CRUET_BULK_OUTPUTS, CRUET_BULK_MIN_WIDTH);
+    uint8_t *room = multiplier_room(o.terms * CRUET_BULK_OUTPUTS);
+    const cruet_sum sum =
+        sum_of(&o, o.out, o.cells,
+               (bulk ? bulk->weigh : cruet_weigh)(gf, room, o.scalars, o.terms, o.outputs));
+    if (bulk) {
+        bulk->enter(BOTH(o.cells));
+        bulk->enter(BOTH(o.out));
+        bulk->combine(gf, &sum);
+        bulk->leave(BOTH(o.out));
+    } else {
+        gf->kernels->combine(gf, &sum);
+    }
+    return finish(&o, room);
+}
+
+static buffer try_spread(const cruet_gf *gf) {
+    operands o = random_operands(1, 50, 1);
+    const buffer scalars = random_scalars(gf->field, o.outputs);
+    uint8_t *room = multiplier_room(o.outputs);
+    gf->kernels->prepare(gf, room, BOTH(scalars));
+    gf->kernels->spread(gf, o.out.data + o.out_gap, o.out_gap + o.width, o.outputs, room,
+                        o.cells.data + o.cell_gap, o.width);
+    release(scalars);
+    return finish(&o, room);
+}
+
+static buffer try_add(const cruet_gf *gf) {
+    operands o = random_operands(1, 1, 1);
+    gf->kernels->add(o.out.data + o.out_gap, o.cells.data + o.cell_gap, o.width);
+    return finish(&o, NULL);
+}
+
+static buffer try_pick(const cruet_gf *gf) {
+    const size_t width = engine->kernels->vector_bytes * (1 + random_below(5));
+    const buffer scalars = random_buffer(1 + random_below(40));
+    const buffer cells = random_buffer(scalars.len * width), mask = random_buffer(width);
+    memset(mask.data, 0, width);
+    if (random_below(8))
+        cruet_add_element(gf->field, mask.data, random_below(width * 8 / gf->field->bits),
+                          255 >> (8 - gf->field->bits));
+    gf->kernels->pick(gf, scalars.data, cells.data, scalars.len, mask.data, width);
+    release(cells);
+    release(mask);
+    return scalars;
+}
+
+static void check_kernels(const cruet_field *field) {
+    trial *const trials[] = {try_combine, try_bulk, try_spread, try_add, try_pick};
+    cruet_gf tested, twin;
+    cruet_gf_init(&tested, field, engine->kernels);
+    cruet_gf_init(&twin, field, &cruet_portable_kernels);
+    check_field(&tested);
+    for (uint64_t seed = 0; seed < TRIALS * 5; seed++) {
+        seed_random(seed);
+        const buffer got = trials[seed % 5](&tested);
+        seed_random(seed);
+        const buffer expected = trials[seed % 5](&twin);
+        CHECK(same(got, expected));
+        release(got);
+        release(expected);
+    }
+}
+
+static void check_aes(void) {
+    const buffer keys = random_buffer(2 * CRUET_AES_BLOCK);
+    cruet_stream stream;
+    cruet_aes_init(&stream.aes, keys.data, keys.data + CRUET_AES_BLOCK, random_below(2) ? 10 : 4);
+    const size_t blocks = random_below(random_below(8) ? 40 : 600);
+    /* Start just below a carry out of one of the counter's bytes. */
+    const uint32_t first = (1u << 8 * (1 + random_below(3))) - (uint32_t)random_below(50);
+    const buffer expected = random_buffer(blocks * CRUET_AES_BLOCK);
+    const buffer plain = random_buffer(expected.len), streamed = random_buffer(expected.len);
+    cruet_portable_aes_ctr(&stream.aes, expected.data, first, blocks);
+    engine->aes_ctr(&stream.aes, plain.data, first, blocks);
+    CHECK(same(plain, expected));
+    if (engine->stream_ctr) {
+        engine->stream_setup(&stream);
+        engine->stream_ctr(&stream, streamed.data, first, blocks);
+        CHECK(same(streamed, expected));
+    }
+    release(keys);
+    release(expected);
+    release(plain);
+    release(streamed);
+}
+
+static void check_keccak(void) {
+    uint64_t got[25], expected[25];
+    for (size_t i = 0; i < 25; i++)
+        got[i] = expected[i] = random_below(SIZE_MAX);
+    engine->keccak(got);
+    cruet_portable_keccak(expected);
+    CHECK(!memcmp(got, expected, sizeof got));
+}
+
+int main(int argc, char **argv) {
+    CHECK(argc == 2 && (engine = cruet_engine_find(argv[1])));
+    check_kernels(&cruet_gf16);
+    check_kernels(&cruet_gf256);
+    for (int i = 0; i < TRIALS; i++) {
+        check_aes();
+        check_keccak();
+    }
+    return 0;
+}

@@ -1,0 +1,55 @@
+"""Valgrind follows secrets through key generation and signing."""
+
+import subprocess
+
+import pytest
+
+from cruet import tools
+from sw_host.libcruet.tests.builds import BACKENDS, VALGRIND_BUILDS, program
+
+LEAK = 42
+
+QUICK = ["uov-r3-Ip-pkc-skc", "uov-r3-Is-pkc-skc", "mayo-r3-2"]
+OTHERS = [
+    "uov-paper-Ip-pkc-skc",
+    "uov-r2-III-classic-aes4",
+    "mayo-r2-1",
+    "mayo-r3-5",
+    "mayo-bitsliced-3",
+    "rainbow-I-classic",
+    "rainbow-I-compressed",
+]
+
+
+def memcheck(build, *arguments):
+    command = [tools.find("valgrind"), "--quiet", f"--error-exitcode={LEAK}"]
+    command += [program("constant_time", build), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def cases():
+    for build in VALGRIND_BUILDS:
+        for backend in BACKENDS:
+            yield pytest.param(
+                build,
+                backend,
+                QUICK,
+                marks=[] if backend != "gfni" else pytest.mark.slow,
+                id=f"{build}-{backend}",
+            )
+            yield pytest.param(
+                build, backend, OTHERS, marks=pytest.mark.slow, id=f"{build}-{backend}-others"
+            )
+
+
+@pytest.mark.parametrize(("build", "backend", "instances"), list(cases()))
+def test_no_secret_decides_a_branch_or_an_address(build, backend, instances):
+    result = memcheck(build, backend, *instances)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("build", VALGRIND_BUILDS)
+def test_a_planted_table_lookup_is_found(build):
+    result = memcheck(build, "--plant-leak", "avx2", "mayo-r3-2")
+    assert result.returncode == LEAK
+    assert "invert_by_lookup" in result.stderr

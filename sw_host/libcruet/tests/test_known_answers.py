@@ -1,0 +1,141 @@
+"""The test vectors, and the digests of NIST's 100-entry response files."""
+
+import hashlib
+import subprocess
+
+import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+from sw_host.libcruet.tests.builds import (
+    BACKENDS,
+    INSTANCES,
+    facts,
+    is_level_1,
+    program,
+    program_for,
+    run,
+)
+from sw_host.tests import vectors
+
+
+class NistGenerator:
+    """The AES-256 CTR_DRBG of NIST's known-answer programs."""
+
+    def __init__(self, seed):
+        self.key, self.counter = bytes(32), bytes(16)
+        self._update(self._stream(), seed)
+
+    def draw(self, length):
+        stream = self._stream()
+        drawn = stream.update(bytes(length + -length % 16))[:length]
+        self._update(stream, bytes(48))
+        return drawn
+
+    def _stream(self):
+        stream = Cipher(algorithms.AES(self.key), modes.CTR(self.counter)).encryptor()
+        stream.update(bytes(16))
+        return stream
+
+    def _update(self, stream, data):
+        state = stream.update(data)
+        self.key, self.counter = state[:32], state[32:]
+
+
+def answers(executable, backend, instance, inputs):
+    """Yield the public key, secret key, signature and attempts of each seed, message and salt."""
+    sizes = [facts(instance)[f"{part}_bytes"] for part in ("pk", "sk", "signature")]
+    command = [executable, backend, instance, *(part.hex() for case in inputs for part in case)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        for _ in inputs:
+            yield *map(process.stdout.read, sizes), int.from_bytes(process.stdout.read(1))
+    assert process.returncode == 0
+
+
+def check_vectors(executable, backend, instance):
+    cases = vectors.cases(instance)
+    inputs = [(case.seed, case.message, case.random) for case in cases]
+    results = answers(executable, backend, instance, inputs)
+    for case, (public, secret, signature, attempts) in zip(cases, results, strict=True):
+        assert hashlib.sha256(public).hexdigest() == case.public_key_sha256
+        assert hashlib.sha256(secret).hexdigest() == case.secret_key_sha256
+        assert (signature, attempts) == (case.signature, case.attempts)
+
+
+def entry(count, seed, message, public, secret, signed):
+    lines = {
+        "count": count,
+        "seed": seed,
+        "mlen": len(message),
+        "msg": message,
+        "pk": public,
+        "sk": secret,
+        "smlen": len(signed),
+        "sm": signed,
+    }
+    return "".join(
+        f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}\n"
+        for name, value in lines.items()
+    ).encode()
+
+
+def requests():
+    generator = NistGenerator(bytes(range(48)))
+    return [(generator.draw(48), generator.draw(33 * (i + 1))) for i in range(100)]
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("instance", INSTANCES)
+def test_vectors(instance, backend):
+    check_vectors(program_for("answers", backend), backend, instance)
+
+
+@pytest.mark.parametrize(
+    "instance",
+    [
+        pytest.param(name, marks=[] if name in {"uov-r3-Ip-pkc", "mayo-r3-2"} else pytest.mark.slow)
+        for name in INSTANCES
+    ],
+)
+def test_vectors_with_emulated_gfni(instance):
+    check_vectors(program("answers", "emulated"), "gfni", instance)
+
+
+def response_files():
+    for instance in INSTANCES:
+        for backend in BACKENDS:
+            everywhere = instance in {"uov-r3-Ip-pkc-skc", "mayo-r3-1"}
+            quick = everywhere or (is_level_1(instance) and backend == "avx2")
+            yield pytest.param(instance, backend, marks=[] if quick else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(("instance", "backend"), list(response_files()))
+def test_response_file(instance, backend):
+    known = facts(instance)
+    inputs = []
+    for seed, message in requests():
+        generator = NistGenerator(seed)
+        keygen, sign = (
+            b"".join(generator.draw(len(call) // 2) for call in known["cases"][0][field])
+            for field in ("keygen_random", "sign_random")
+        )
+        inputs.append((keygen, message, sign))
+
+    digest = hashlib.sha256(f"{known['kat_rsp_header']}\n\n".encode())
+    results = answers(program_for("answers", backend), backend, instance, inputs)
+    for count, ((seed, message), result) in enumerate(zip(requests(), results, strict=True)):
+        public, secret, signature, _ = result
+        signed = signature + message if known["scheme"] == "mayo" else message + signature
+        digest.update(entry(count, seed, message, public, secret, signed) + b"\n")
+    assert digest.hexdigest() == known["kat_rsp_sha256"]
+
+
+@pytest.mark.parametrize("instance", INSTANCES)
+def test_nist_api_gives_the_first_entry(instance):
+    known = facts(instance)
+    draws = known["cases"][0]["keygen_random"] + known["cases"][0]["sign_random"]
+    seed, message = requests()[0]
+    output = run(program("nist"), instance.replace("-", "_"), message.hex(), *draws)
+    name, *strings = output.decode().splitlines()
+    assert f"# {name}" == known["kat_rsp_header"].replace("MAYO_", "MAYO-")
+    first = entry(0, seed, message, *map(bytes.fromhex, strings))
+    assert hashlib.sha256(first).hexdigest() == known["kat_first_entry_sha256"]
