@@ -18,6 +18,9 @@ sponge/cruet_keccak_theta.sv
 sponge/cruet_keccak.sv
 
 array/cruet_delay.sv
+array/cruet_row_head.sv
+array/cruet_row_operand.sv
+array/cruet_row_terms.sv
 array/cruet_array_row.sv
 array/cruet_scalar_feed.sv
 array/cruet_accumulator.sv

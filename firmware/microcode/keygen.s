@@ -3,7 +3,7 @@
 ; Key memory, from the bottom: P1 if it stays, a table of rows (in the end S), P3, the ring.
 
 .reg local, stays, table_at, p3_at, p3_room, pass_start, pass_end, pass_cells, block_rows, p1_is_due
-.reg r53, column, result, table_column, oil_column
+.reg r57, column, result, table_column, oil_column
 
 .equ CHUNK_CELLS, 512
 
@@ -12,7 +12,6 @@ keygen:
     open    ITEM_SEED
     call    link, read_seeds
     call    link2, expand_seed
-    call    link2, squeeze_oil
     call    link, plan_secret_key
     mov     stays, oil_cells
     mov     slot_cells, v
@@ -24,6 +23,7 @@ keygen:
     param   t0, zero, PARAM_SECRET_COMPACT
     bnez    t0, .compact_secret
     bnez    stays, .public
+    call    link2, squeeze_oil
     call    link2, send_seed_and_oil
     mov     t0, p1_cells
     call    link2, send_stream
@@ -180,7 +180,7 @@ make_p3:
     start_rows
 .block:
     start_block
-    for_each_row fetch_row_to_table, add_oil_product
+    for_each_row fetch_row_to_table, add_oil_product, 1
     beqz    p1_is_due, .fold
     fill    zero, zero, p1_cells                ; AES has nothing else to do just now
     li      p1_is_due, 0
@@ -258,11 +258,11 @@ add_block_to_p3:
 .endm
 
 .macro add_symmetric_product
-    add     t1, t0, row
+    add     t1, slot, row
     move    cells[t1], value[zero], cell_bytes
     shape   o, v
     add     t1, table, row
-    mac.acc t1, t0, oil
+    mac.acc t1, slot, oil
 .endm
 
 ; S = (P1 + P1^T) O + P2. If it stays, the table is all of it.
@@ -275,7 +275,7 @@ make_s:
     start_rows
 .block:
     start_block
-    for_each_row fetch_symmetric_row, add_symmetric_product
+    for_each_row fetch_symmetric_row, add_symmetric_product, 1
     bnez    stays, .done
     call    link2, send_table
     blt     row, v, .block

@@ -18,10 +18,12 @@
 .reg r23, attempt, ring, slot_cells, table, height
 .reg r28, rows          ; for each vector, its product with each row of the matrix
 .reg r29, row, first_row, row_end, ahead, p1_offset, p2_offset, p2_row_bytes
+.reg r36, slot, next_slot, slot_sum
+.reg r39, oil_is_due    ; 1 while the sponge stands at the start of O
 
 ; Return addresses, by depth of call, and scratch that any call may change.
-.reg r36, link, link2, link3, t0, t1, t2, t3, t4
-.reg r44, local         ; from here on each file names its own
+.reg r40, link, link2, link3, t0, t1, t2, t3, t4
+.reg r48, local         ; from here on each file names its own
 
 ; Scalar memory.
 .equ ONE,            0

@@ -5,14 +5,14 @@
 ; the linear term of round 3, and N.
 
 .reg local, pairs, pair, i, j, vectors, span, list, lambda, lists, right, unknowns, columns, last_block
-.reg r57, left, from, to
+.reg r61, left, from, to
 
 .equ MAX_PAIRS,  MAX_COPIES * (MAX_COPIES + 1) // 2
 .equ VINEGAR,    MAYO_SCRATCH + 4096            ; the k vectors w, v apart
 .equ FREE,       VINEGAR + 2560                 ; r
 .equ SOLUTION,   FREE + 384
-.equ EXPONENTS,  SOLUTION + 384                 ; for each block, 1 + the power of z that it still lacks
-.equ ZEROS,      EXPONENTS + 16
+.equ EXPONENTS,  SOLUTION + 384                 ; by a block's first column: 1 + the power of z it lacks
+.equ ZEROS,      EXPONENTS + MAX_COLUMNS
 .equ ONES,       ZEROS + MAX_PAIRS
 
 ; Constants for `mac.horner`.
@@ -76,10 +76,13 @@ hash_target:
     fill    lambda, zero, n
     ret     link2
 
-.macro read_pair
+; The pair whose exponent is `pair` - 1, each index times `scale`.
+.macro read_pair, scale
     param   i, pair, PARAM_PAIRS - 1
     shri    j, i, 4
     andi    i, i, 15
+    mul     i, i, \scale
+    mul     j, j, \scale
 .endm
 
 whip_signature:
@@ -99,9 +102,7 @@ whip:
     addi    left, lists, -2
     wait_fill zero
 .pair:
-    read_pair
-    mul     i, i, span
-    mul     j, j, span
+    read_pair span
     add     t0, rows, i
     add     t1, vectors, j
     mac     list, t0, t1
@@ -158,7 +159,6 @@ mayo_try_to_sign:
     li      t0, FREE
     move.elements scalars[t0], sponge, unknowns
     call    link2, expand_seed
-    call    link2, squeeze_oil
 
     call    link, sweep_rows
     call    link, make_n
@@ -200,9 +200,10 @@ sweep_rows:
     add     ring, ring, rows
     mov     slot_cells, v
     mov     row_end, v
+    mov     height, v
     start_rows
-    steps   v, zero, v
-    for_each_row fetch_row_to_table, multiply_row_twice
+    steps   height, zero, v
+    for_each_row fetch_row_to_table, multiply_row_twice, 2
     ret     link
 
 ; N_i = w_i^T (P1 O + P2) + (P1 w_i)^T O, which needs no column of P1. Round 3 adds G to N_0.
@@ -254,13 +255,13 @@ make_n:
 make_system:
     zero_cells table, unknowns
     li      t0, EXPONENTS
-    move    scalars[t0], value[zero], k
+    move    scalars[t0], value[zero], unknowns
     steps   one, one, zero
     mov     pair, pairs
     li      last_block, -1
     wait_mac zero
 .pair:
-    read_pair
+    read_pair o
     call    link3, add_to_block
     beq     i, j, .next_pair
     mov     t0, i
@@ -280,11 +281,10 @@ make_system:
     get     t0, FOLD
     addi    t0, t0, -1
     shape   o, t0
-    mul     t2, i, o
-    add     t2, t2, table
+    add     t2, table, i
     mac.acc.horner t2, zero, t1
-    addi    i, i, 1
-    blt     i, k, .catch_up
+    add     i, i, o
+    blt     i, unknowns, .catch_up
     ret     link
 
 ; Block i = z^gap block i + N_j, where gap is how far l has fallen since the block's last turn.
@@ -295,24 +295,26 @@ add_to_block:
     get     t0, FOLD
     move    scalars[t4], value[pair], one
     sub     t0, t0, pair
-    blt     zero, t0, .gap_known
-    li      t0, 1                               ; its first turn
+    bge     zero, t0, .first_turn
 .gap_known:
     shape   o, t0
     sub     t0, one, t0                         ; only the last term has a non-zero scalar
-    mul     t1, j, o
-    add     t1, t1, columns
+    add     t1, columns, j
     add     t1, t1, t0
     addi    t0, t0, ONES
-    mul     t2, i, o
-    add     t2, t2, table
-    bne     i, last_block, .apart
-    wait_mac zero
+    add     t2, table, i
+    beq     i, last_block, .same_block
 .apart:
     wait_mac one
     mac.acc.horner t2, t1, t0
     mov     last_block, i
     ret     link3
+.first_turn:
+    li      t0, 1
+    jump    .gap_known
+.same_block:
+    wait_mac zero
+    jump    .apart
 
 ; x = the solution + r, a cell at a time.
 add_free_values:

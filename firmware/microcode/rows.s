@@ -1,7 +1,8 @@
 ; Walks P1 and P2 row by row as AES makes them, so that neither is ever stored.
 ;
 ; Rows of P1 go through a ring of four slots, cell j of a row at place j of its slot. AES works two
-; rows ahead of the array.
+; rows ahead of the array. The slots are used in the order 0, 1, 3, 2, so the addresses of two that
+; are two rows apart always add up to `slot_sum`.
 
 .macro start_rows
     li      row, 0
@@ -11,13 +12,7 @@
     mul     p2_row_bytes, o, cell_bytes
 .endm
 
-.macro slot_of, slot, index
-    andi    \slot, \index, 3
-    mul     \slot, \slot, slot_cells
-    add     \slot, \slot, ring
-.endm
-
-; t0 is the slot.
+; t0 is the slot of row `ahead`.
 .macro fetch_p1_row
     add     t1, t0, ahead
     sub     t2, v, ahead
@@ -41,40 +36,54 @@
     fill.stepped t1, p2_offset, o
 .endm
 
-; Adds the row of P1 times O to the table, which so holds P1 O + P2. t0 is the slot.
+; Adds the row of P1 times O to the table, which so holds P1 O + P2.
 .macro add_oil_product
     sub     t1, v, row
     shape   o, t1
-    add     t2, t0, row
+    add     t2, slot, row
     add     t3, table, row
     add     t4, oil, row
     mac.acc t3, t2, t4
 .endm
 
-; Runs the macro `action` on each row from `row` up to `row_end`, with t0 its slot. `fetch` queues
-; two or three fills for row `ahead`. One use to a routine.
-.macro for_each_row, fetch, action
+; Runs the macro `action` on each row from `row` up to `row_end`, which is in `slot`. `fetch` queues
+; two or three fills for row `ahead`, and `action` queues `macs` products. If O is due, it is made
+; once AES has its first rows to work on. One use to a routine.
+.macro for_each_row, fetch, action, macs
+    mov     slot, ring
+    add     next_slot, ring, slot_cells
+    add     slot_sum, next_slot, next_slot
+    add     slot_sum, slot_sum, slot_cells
     mov     first_row, row
     addi    row, row, -2
     jump    .next_row
+.make_oil:
+    call    link2, squeeze_oil
+    steps   height, zero, v
+    jump    .fetched
 .no_more_to_fetch:
     wait_fill zero
     bge     row, first_row, .act
-    addi    row, row, 1
+    jump    .acted
 .next_row:
     bge     ahead, row_end, .no_more_to_fetch
-    slot_of t0, ahead
-    wait_mac one
+    sub     t0, slot_sum, slot
+    li      t1, \macs
+    wait_mac t1
     \fetch
     add     p2_offset, p2_offset, p2_row_bytes
     addi    ahead, ahead, 1
     blt     row, first_row, .acted
+    bnez    oil_is_due, .make_oil
+.fetched:
     li      t0, 4
     wait_fill t0
 .act:
-    slot_of t0, row
     \action
 .acted:
+    sub     t0, slot_sum, slot
+    mov     slot, next_slot
+    mov     next_slot, t0
     addi    row, row, 1
     blt     row, row_end, .next_row
     wait_mac zero

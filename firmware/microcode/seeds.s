@@ -35,9 +35,11 @@ expand_seed:
     move    scalars[t1], sponge, t2
 .drawn:
     move    aes, scalars[t1], t2
+    li      oil_is_due, 1
     ret     link2
 
 squeeze_oil:
+    li      oil_is_due, 0
     bnez    is_mayo, .transpose
     move.elements scalars[oil], sponge, p2_cells
     ret     link2

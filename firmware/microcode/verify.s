@@ -99,7 +99,7 @@ multiply_streamed_p3:
 .macro multiply_whole_row
     sub     t1, n, row
     shape   k, t1
-    add     t0, t0, row
+    add     t0, slot, row
     add     t1, rows, row
     add     t2, signature, row
     mac     t1, t0, t2
@@ -122,8 +122,9 @@ evaluate_from_seed:
     loop    left, .p3
 evaluate_p1_and_p2:
     start_rows
+    li      oil_is_due, 0
     mov     row_end, v
     mov     slot_cells, n
     steps   n, zero, n
-    for_each_row fetch_whole_row, multiply_whole_row
+    for_each_row fetch_whole_row, multiply_whole_row, 1
     ret     link

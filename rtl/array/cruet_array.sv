@@ -131,13 +131,13 @@ module cruet_array
   );
 
   // A slot's tag waits while its sum passes through the rows. Only the valid bits need a reset.
-  localparam int SUM_CYCLES = READ_CYCLES + ROWS;
+  localparam int TAG_CYCLES = READ_CYCLES + ROWS - 1;
 
-  sum_tag_t slot_tag, waited_tag, sum_tag;
-  logic [SUM_CYCLES-1:0] slots_q;
+  sum_tag_t slot_tag, waited_tag, sum_tag_q;
+  logic [TAG_CYCLES-1:0] slots_q;
+  logic adds_q;
 
   assign slot_tag = '{
-          valid: 1'b1,
           first: slot_i.first,
           times_z: slot_i.times_z,
           retires: slot_i.retires,
@@ -146,35 +146,41 @@ module cruet_array
 
   cruet_delay #(
       .WIDTH ($bits(sum_tag_t)),
-      .CYCLES(SUM_CYCLES)
+      .CYCLES(TAG_CYCLES)
   ) u_tag_delay (
       .clk_i,
       .data_i(slot_tag),
       .data_o(waited_tag)
   );
 
+  // In elimination every column is a finished sum.
   always_ff @(posedge clk_i) begin
-    slots_q <= {slots_q[SUM_CYCLES-2:0], slot_i.valid};
+    slots_q         <= {slots_q[TAG_CYCLES-2:0], slot_i.valid};
+    adds_q          <= slots_q[TAG_CYCLES-1] || solving_o;
+    sum_tag_q       <= waited_tag;
+    sum_tag_q.first <= waited_tag.first || solving_o;
+    if (!slots_q[TAG_CYCLES-1] || rst_i) {sum_tag_q.retires, sum_tag_q.write.valid} <= '0;
     if (rst_i) slots_q <= '0;
   end
 
-  always_comb begin
-    sum_tag = '{valid: column_write.valid, first: 1'b1, write: column_write, default: '0};
-    if (slots_q[SUM_CYCLES-1]) sum_tag = waited_tag;
-  end
+  assign retire_o = sum_tag_q.retires;
+  assign writes_next_o = sum_tag_q.write.valid || column_write.valid;
 
-  assign retire_o = sum_tag.retires;
-  assign writes_next_o = sum_tag.write.valid;
+  always_ff @(posedge clk_i) begin
+    write_o <= column_write.valid ? column_write : sum_tag_q.write;
+    if (rst_i) write_o.valid <= 1'b0;
+  end
 
   cruet_accumulator #(.LANES(LANES)) u_accumulator (
       .clk_i,
-      .rst_i,
       .two_beats_i (format_i.two_beats),
       .last_bytes_i(format_i.last_bytes),
       .poly_i      (format_i.poly),
+      .add_i       (adds_q),
+      .first_i     (sum_tag_q.first),
+      .times_z_i   (sum_tag_q.times_z),
+      .beat_i      (sum_tag_q.write.beat),
       .sum_i       (flow[ROWS]),
-      .tag_i       (sum_tag),
-      .total_o     (write_data_o),
-      .write_o
+      .total_o     (write_data_o)
   );
 endmodule

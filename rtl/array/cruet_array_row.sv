@@ -35,68 +35,76 @@ module cruet_array_row
     input matrix_t                     inverse_i
 );
   // Local copies of signals that every lane needs.
-  logic active_q, solving_q, two_beats_q, use_beat_q;
-
-  logic [8*LANES-1:0] pivot_column_q[2];
-  logic [POSITION_BITS-1:0] pivot_position_q;
-  logic pivot_beat_q, load_inverse_q;
-  matrix_t inverse_q, matrix_q;
-
-  logic [7:0] entry_q;
-  logic [8*LANES-1:0] wait1_q, wait2_q, wait3_q;
+  logic active_q, solving_q, multiplying_q, two_beats_q;
   column_tag_t tag1_q, tag2_q, tag3_q;
 
   always_ff @(posedge clk_i) begin
-    active_q       <= active_i;
-    solving_q      <= solving_i;
-    two_beats_q    <= two_beats_i;
-    load_inverse_q <= |load_beat_i;
-    if (load_beat_i[0]) pivot_column_q[0] <= pivot_column_i;
-    if (load_beat_i[1]) pivot_column_q[1] <= pivot_column_i;
-    if (|load_beat_i) {pivot_beat_q, pivot_position_q} <= {pivot_beat_i, pivot_position_i};
-    if (load_inverse_q) inverse_q <= inverse_i;
-  end
-
-  always_ff @(posedge clk_i) begin
-    tag1_q     <= tag_i;
-    tag2_q     <= tag1_q;
-    tag3_q     <= tag2_q;
-    tag_o      <= two_beats_q ? tag3_q : tag2_q;
-    use_beat_q <= two_beats_q && tag2_q.beat;
+    active_q      <= active_i;
+    solving_q     <= solving_i;
+    multiplying_q <= !solving_i;
+    two_beats_q   <= two_beats_i;
+    tag1_q        <= tag_i;
+    tag2_q        <= tag1_q;
+    tag3_q        <= tag2_q;
+    tag_o         <= two_beats_q ? tag3_q : tag2_q;
     if (rst_i) {tag1_q.valid, tag2_q.valid, tag3_q.valid, tag_o.valid} <= '0;
   end
 
-  function automatic logic [7:0] multiplier();
-    logic [7:0] quotient = apply(inverse_q, entry_q);
-    if (nibbles_i && pivot_position_q[0]) quotient[3:0] = quotient[7:4];
-    return solving_q ? quotient : scalar_i;
-  endfunction
+  matrix_t matrix;
+  logic [8*LANES-1:0] operand, terms[3];
 
-  always_ff @(posedge clk_i) begin
-    if (tag_i.valid && tag_i.beat == pivot_beat_q) begin
-      entry_q <= flow_i[8*pivot_position_q[POSITION_BITS-1:1]+:8];
-    end
-    if (active_q && (!solving_q || tag1_q.beat == two_beats_q)) begin
-      matrix_q <= matrix_of(multiplier(), nibbles_i);
-    end
-    if (active_q) begin
-      wait1_q <= solving_q ? flow_i : '0;
-      wait2_q <= wait1_q;
-      wait3_q <= wait2_q;
-    end
+  cruet_row_head #(.LANES(LANES)) u_head (
+      .clk_i,
+      .active_i       (active_q),
+      .solving_i      (solving_q),
+      .nibbles_i,
+      .two_beats_i    (two_beats_q),
+      .load_i         (load_beat_i != '0),
+      .position_i     (pivot_position_i),
+      .position_beat_i(pivot_beat_i),
+      .inverse_i,
+      .scalar_i,
+      .column_i       (flow_i),
+      .column_valid_i (tag_i.valid),
+      .column_beat_i  (tag_i.beat),
+      .matrix_o       (matrix)
+  );
+
+  cruet_row_operand #(.LANES(LANES)) u_operand (
+      .clk_i,
+      .load_beat_i,
+      .pivot_column_i,
+      .active_i (active_q),
+      .solving_i(solving_q),
+      .beat_i   (tag3_q.beat),
+      .bank_i   (operand_i),
+      .operand_o(operand)
+  );
+
+  for (genvar i = 0; i < 3; i++) begin : g_terms
+    cruet_row_terms #(
+        .LANES(LANES),
+        .FIRST(3 * i)
+    ) u_terms (
+        .active_i   (active_q),
+        .matrix_i   (matrix),
+        .operand_i  (operand),
+        .above_i    (flow_i),
+        .add_above_i(multiplying_q),
+        .terms_o    (terms[i])
+    );
   end
 
-  for (genvar at = 0; at < 8 * LANES; at += 64) begin : g_word
-    logic [63:0] operand;
-    assign operand = solving_q ? pivot_column_q[use_beat_q][at+:64] : operand_i[at+:64];
+  // The column waits here. In a dot product these are zero, so they need no multiplexer.
+  logic [8*LANES-1:0] wait1_q, wait2_q, wait3_q;
 
-    always_ff @(posedge clk_i) begin
-      if (active_q) begin
-        logic [63:0] sum;
-        sum = (solving_q ? '0 : flow_i[at+:64]) ^ (two_beats_q ? wait3_q[at+:64] : wait2_q[at+:64]);
-        for (int j = 0; j < 8; j++) sum ^= spread_bit(operand, j) & {8{matrix_q[j]}};
-        flow_o[at+:64] <= sum;
-      end
+  always_ff @(posedge clk_i) begin
+    if (active_q) begin
+      flow_o  <= terms[0] ^ terms[1] ^ terms[2] ^ (two_beats_q ? wait3_q : wait2_q);
+      wait3_q <= wait2_q;
+      wait2_q <= wait1_q;
+      wait1_q <= flow_i;
     end
+    if (multiplying_q) wait1_q <= '0;
   end
 endmodule

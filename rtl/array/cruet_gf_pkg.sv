@@ -46,12 +46,12 @@ package cruet_gf_pkg;
     return image;
   endfunction
 
-  // Each byte becomes eight copies of its bit j. Only wiring, yet quick to simulate.
-  function automatic logic [63:0] spread_bit(logic [63:0] bytes, int j);
+  // `image` in each byte whose bit j is set. The shifts are only wiring, yet quick to simulate.
+  function automatic logic [63:0] term(logic [63:0] bytes, int j, logic [7:0] image);
     logic [63:0] bits = (bytes >> j) & {8{8'h01}};
     bits |= bits << 1;
     bits |= bits << 2;
-    return bits | bits << 4;
+    return (bits | bits << 4) & {8{image}};
   endfunction
 
   // Entry g^i is g^-i for a generator g, which is x + 1 in GF(256) and x in GF(16). 0 gives 0.

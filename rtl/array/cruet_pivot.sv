@@ -53,7 +53,7 @@ module cruet_pivot
   logic [2:1] valid_q;
   logic [4:1] beat_q, is_pivot_q;
   logic [7:0] taps_q, pivots_q;
-  logic right_side_q, wanted_beat_q;
+  logic right_side_q, wanted_beat_q, keeps_q;
 
   logic tapped;
   assign tapped = tap_tag_i.valid && tap_tag_i.tapped;
@@ -64,9 +64,10 @@ module cruet_pivot
     beat_q <= {beat_q[3:1], tap_tag_i.beat};
     is_pivot_q <= {is_pivot_q[3:1], tapped && !right_side_q};
     right_side_q <= taps_q == unknowns_i;
-    if (tapped) column1_q <= tap_i;
+    keeps_q <= valid_q[1] && (is_pivot_q[1] || beat_q[1] == wanted_beat_q);
+    if (solving_i) column1_q <= tap_i;
     if (valid_q[1]) column2_q <= column1_q;
-    if (valid_q[2] && (is_pivot_q[2] || beat_q[2] == wanted_beat_q)) column3_q <= column2_q;
+    if (keeps_q) column3_q <= column2_q;
     if (tapped && !right_side_q && tap_tag_i.beat == format_i.two_beats) taps_q <= taps_q + 1'b1;
     if (!solving_i) {valid_q, is_pivot_q, taps_q} <= '0;
   end

@@ -61,12 +61,10 @@ module cruet_engine
     $error("ROWS * DEPTH must be 4096, 8192 or 16384");
   end
 
-  logic running, stopped, halt, too_short, too_long, parity_error, illegal, finished;
+  logic stopped, halt, too_short, too_long, parity_error, illegal, finished;
   command_e entry;
   issue_t issue;
   value_t result;
-
-  assign stopped = !running;
 
   cruet_operation u_operation (
       .clk_i,
@@ -79,7 +77,7 @@ module cruet_engine
       .wrong_length_i(too_short || too_long),
       .parity_error_i(parity_error),
       .illegal_i     (illegal),
-      .running_o     (running),
+      .stopped_o     (stopped),
       .entry_o       (entry),
       .busy_o,
       .done_o,
@@ -88,7 +86,7 @@ module cruet_engine
 
   cruet_sequencer u_sequencer (
       .clk_i,
-      .running_i (running),
+      .stopped_i (stopped),
       .entry_i   (entry),
       .issue_o   (issue),
       .finished_i(finished),
@@ -317,7 +315,7 @@ module cruet_engine
       .cell_writes_next_o(mover_writes_next),
       .cell_write_o      (mover_write),
       .cell_data_o       (mover_data),
-      .cell_port_taken_i (array_write.valid)
+      .cell_port_taken_next_i(array_writes_next)
   );
 
   cruet_stream_in u_stream_in (

@@ -60,7 +60,6 @@ package cruet_pkg;
 
   // What the accumulator does with the sum that leaves the last row.
   typedef struct packed {
-    logic    valid;
     logic    first;
     logic    times_z;
     logic    retires;

@@ -43,15 +43,20 @@ module cruet_key_memory
     return word | word_t'(beat) << WORD_BITS - 1;
   endfunction
 
-  access_t write_q;
+  access_t write;
+  logic [ROWS-1:0] write_banks_q;
+  word_t write_word_q;
   logic [8*LANES-1:0] write_data_q;
 
+  assign write = array_write_i.valid ? array_write_i :
+      mover_write_i.valid ? mover_write_i : fill_write_i;
+
   always_ff @(posedge clk_i) begin
-    write_q <= array_write_i.valid ? array_write_i :
-        mover_write_i.valid ? mover_write_i : fill_write_i;
+    write_banks_q <= ROWS'(write.valid) << bank_t'(write.addr);
+    write_word_q  <= in_beat(word_of(write.addr), write.beat);
     if (array_write_i.valid) write_data_q <= array_data_i;
     else if (mover_write_i.valid) write_data_q <= mover_data_i;
-    else if (fill_write_i.valid) write_data_q <= fill_data_i;
+    else write_data_q <= fill_data_i;
   end
 
   logic slot_valid_q, slot_beat_q;
@@ -106,8 +111,8 @@ module cruet_key_memory
         .DEPTH(DEPTH)
     ) u_ram (
         .clk_i,
-        .write_i     (write_q.valid && bank_t'(write_q.addr) == bank_t'(bank)),
-        .write_addr_i(in_beat(word_of(write_q.addr), write_q.beat)),
+        .write_i     (write_banks_q[bank]),
+        .write_addr_i(write_word_q),
         .write_data_i(write_data_q),
         .read_i      (read_q),
         .read_addr_i (addr_q),
@@ -115,12 +120,12 @@ module cruet_key_memory
     );
   end
 
-  logic  [3:1] reading_q;
+  logic  [3:1] not_reading_q;
   bank_t [3:1] read_bank_q;
 
   always_ff @(posedge clk_i) begin
-    reading_q   <= {reading_q[2:1], read_i.valid};
+    not_reading_q <= {not_reading_q[2:1], !read_i.valid};
     read_bank_q <= {read_bank_q[2:1], bank_t'(read_i.addr)};
-    read_data_o <= reading_q[3] ? operand_o[read_bank_q[3]] : '0;
+    read_data_o <= not_reading_q[3] ? '0 : operand_o[read_bank_q[3]];
   end
 endmodule

@@ -9,7 +9,7 @@ module cruet_move_path
     input logic clk_i,
     input logic rst_i,
 
-    // These hold until finishing_o.
+    // These hold until the cycle after finishing_o.
     input source_e source_i,
     input sink_e   sink_i,
     input logic    nibbles_i,
@@ -22,7 +22,7 @@ module cruet_move_path
     input logic   [       63:0] scalars_i,  // 2
     input logic   [8*LANES-1:0] cell_i,     // 4
 
-    output logic finishing_o,  // the last chunk is one cycle from the sink
+    output logic finishing_o,  // the last chunk is two cycles from the sink
 
     // chunk_o.keep marks bytes of data_o, and the others are zero.
     output sink_e         sink_o,
@@ -90,7 +90,7 @@ module cruet_move_path
 
   logic [7:0] keep;
   assign keep = unpacks_q ? elements_q : gathered_q.keep;
-  assign finishing_o = gathered_q.valid && gathered_q.ends_move;
+  assign finishing_o = answered.valid && answered.ends_move;
 
   always_ff @(posedge clk_i) begin
     sink_o       <= sink_i;

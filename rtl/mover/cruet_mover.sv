@@ -49,7 +49,7 @@ module cruet_mover
     output logic                  cell_writes_next_o,
     output access_t               cell_write_o,
     output logic    [8*LANES-1:0] cell_data_o,
-    input  logic                  cell_port_taken_i
+    input  logic                  cell_port_taken_next_i
 );
   /* verilator lint_off UNUSEDSIGNAL */
   chunk_t planned, chunk;
@@ -108,7 +108,7 @@ module cruet_mover
       .data_o     (data)
   );
 
-  logic from_scalars_q, from_cells_q, from_sponge_q, to_cells_q, pads_q, clear_q, last_cell_q;
+  logic from_scalars_q, from_cells_q, from_sponge_q, to_cells_q, pads_q, clear_q;
 
   always_ff @(posedge clk_i) begin
     from_scalars_q <= move_i.source == SOURCE_SCALARS;
@@ -119,8 +119,6 @@ module cruet_mover
     clear_q        <= clear_sponge_i;
     started_q      <= !rst_i && !done_o && (started_q || start_i);
   end
-
-  assign done_o = to_cells_q ? cell_write_o.valid && last_cell_q && !cell_port_taken_i : finishing;
 
   assign scalar_read_o = planned.valid && from_scalars_q;
   assign scalar_addr_o = from;
@@ -167,11 +165,12 @@ module cruet_mover
 
   // A beat of a cell is put together here. Only a move of one beat may run beside the array, so
   // nothing follows a beat that has to wait for the write port.
-  logic to_cell, completes_beat;
+  logic to_cell, completes_beat, held_q, ends_move;
   assign to_cell = chunk.valid && sink == SINK_CELLS && !chunk.permutes;
   assign completes_beat = to_cell &&
       (chunk.ends_record || (chunk.to_word == 5'(LANES / 8 - 1) && chunk.keep[7]));
-  assign cell_writes_next_o = completes_beat || (cell_write_o.valid && cell_port_taken_i);
+  assign ends_move = held_q || (completes_beat && chunk.ends_move);
+  assign cell_writes_next_o = completes_beat || held_q;
 
   always_ff @(posedge clk_i) begin
     if (to_cell) begin
@@ -179,8 +178,10 @@ module cruet_mover
         if (chunk.to_word == 5'(i / 8) && chunk.keep[i%8]) cell_data_o[8*i+:8] <= data[8*(i%8)+:8];
       end
       {cell_write_o.beat, cell_write_o.addr} <= {chunk.to_beat, chunk.to};
-      last_cell_q <= chunk.ends_move;
     end
-    cell_write_o.valid <= cell_writes_next_o && !rst_i;
+    cell_write_o.valid <= cell_writes_next_o;
+    held_q <= cell_writes_next_o && cell_port_taken_next_i;
+    done_o <= to_cells_q ? ends_move && !cell_port_taken_next_i : finishing;
+    if (rst_i) {cell_write_o.valid, held_q, done_o} <= '0;
   end
 endmodule

@@ -107,8 +107,6 @@ module cruet_dispatcher
       OP_MUL, OP_PARAM, OP_GET: finished_o = settled;
       OP_MAC: finished_o = mac_ready_i;
       OP_FILL: finished_o = fill_ready_i;
-      OP_SOLVE: finished_o = solved_i;
-      OP_MOVE, OP_PAD: finished_o = moved_i;
       OP_CLEAR: finished_o = !sponge_busy_i;
       OP_CLOSE: finished_o = close_o;
       OP_END: finished_o = end_o;
@@ -116,6 +114,7 @@ module cruet_dispatcher
       OP_WAIT_FILL: finished_o = fill_backlog_i <= backlog_t'(issue_i.a);
       default: finished_o = 1'b0;
     endcase
+    finished_o |= solved_i || moved_i;
   end
 
   always_ff @(posedge clk_i) begin

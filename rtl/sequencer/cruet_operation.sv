@@ -1,4 +1,4 @@
-// Starts and ends operations. While running_o is low every unit is held in reset, so an operation
+// Starts and ends operations. While stopped_o is high every unit is held in reset, so an operation
 // that ends early leaves nothing behind. Reset and faults run the wipe, which cannot be aborted; the
 // error that caused it is reported when it is done.
 module cruet_operation
@@ -17,7 +17,7 @@ module cruet_operation
     input logic   parity_error_i,
     input logic   illegal_i,
 
-    output logic     running_o,
+    output logic     stopped_o,
     output command_e entry_o,
     output logic     busy_o,
     output logic     done_o,
@@ -37,8 +37,8 @@ module cruet_operation
 
   always_ff @(posedge clk_i) begin
     done_o  <= 1'b0;
-    fault_q <= running_o && faults;
-    stop_q  <= running_o && (halt_i || wrong_length_i || (abort_i && !wiping));
+    fault_q <= !stopped_o && faults;
+    stop_q  <= !stopped_o && (halt_i || wrong_length_i || (abort_i && !wiping));
     if (illegal_i) cause_q <= ERROR_INSTRUCTION;
     else if (parity_error_i) cause_q <= ERROR_FAULT;
     else if (halt_i) cause_q <= halt_code_i;
@@ -46,20 +46,20 @@ module cruet_operation
     else cause_q <= ERROR_ABORTED;
 
     if (start_i) begin
-      {running_o, busy_o, entry_q, error_o} <= {2'b11, command_i, ERROR_NONE};
-    end else if (!running_o) begin
+      {stopped_o, busy_o, entry_q, error_o} <= {2'b01, command_i, ERROR_NONE};
+    end else if (stopped_o) begin
       if (flush_q != '0) flush_q <= flush_q - 1'b1;
-      running_o <= flush_q == 1;
+      stopped_o <= flush_q != 1;
     end else if (fault_q) begin
-      {running_o, entry_q, error_o} <= {1'b0, COMMAND_ZEROIZE, cause_q};
+      {stopped_o, entry_q, error_o} <= {1'b1, COMMAND_ZEROIZE, cause_q};
       flush_q <= $bits(flush_q)'(FLUSH_CYCLES);
     end else if (stop_q) begin
-      {running_o, busy_o, done_o} <= 3'b001;
+      {stopped_o, busy_o, done_o} <= 3'b101;
       if (error_o == ERROR_NONE) error_o <= cause_q;
     end
 
     if (rst_i) begin
-      {running_o, busy_o, done_o, entry_q, error_o} <= {3'b010, COMMAND_ZEROIZE, ERROR_NONE};
+      {stopped_o, busy_o, done_o, entry_q, error_o} <= {3'b110, COMMAND_ZEROIZE, ERROR_NONE};
       flush_q <= $bits(flush_q)'(FLUSH_CYCLES);
     end
   end

@@ -10,8 +10,8 @@ module cruet_sequencer
 (
     input logic clk_i,
 
-    input logic       running_i,
-    input logic [2:0] entry_i,    // where to start once running_i rises
+    input logic       stopped_i,
+    input logic [2:0] entry_i,    // where to start once stopped_i falls
 
     output issue_t issue_o,
     input  logic   finished_i,
@@ -49,13 +49,14 @@ module cruet_sequencer
 
   always_ff @(posedge clk_i) if (advance) word_q <= rom[pc_q];
 
+  // An instruction of several cycles writes in each, and its last value stays.
+  logic writing;
+  assign writing = valid_q && writes_q;
+  always_ff @(posedge clk_i) if (writing) registers[d_index_q] <= result;
+
   always_ff @(posedge clk_i) begin
     if (age_q != 2'd3) age_q <= age_q + 1'b1;
     if (advance) begin
-      logic writing;
-      writing = valid_q && writes_q;
-      if (writing) registers[d_index_q] <= result;
-
       pc_q        <= taken ? target() : pc_q + 1'b1;
       next_pc_q   <= pc_q + 1'b1;
       fetched_q   <= !taken;
@@ -72,7 +73,7 @@ module cruet_sequencer
       a_read_q    <= a_index == '0 ? '0 : writing && a_index == d_index_q ? result : registers[a_index];
       b_read_q    <= b_index == '0 ? '0 : writing && b_index == d_index_q ? result : registers[b_index];
     end
-    if (!running_i) begin
+    if (stopped_i) begin
       pc_q <= pc_t'(entry_i);
       {fetched_q, valid_q} <= '0;
     end
@@ -121,7 +122,7 @@ module cruet_sequencer
 
   assign advance = !valid_q || own_q || finished_i;
   assign issue_o = '{
-          valid: valid_q && !own_q && running_i,
+          valid: valid_q && !own_q && !stopped_i,
           age: age_q,
           opcode: opcode_q,
           d_field: d_index_q,
