@@ -11,7 +11,7 @@ from cruet import paths, tools
 from cruet.cache import cached_build, files_under
 from sw_host.libcruet.bench import liboqs
 
-HERE = Path(__file__).parent
+HERE = paths.ROOT / "sim" / "arm"
 GUEST = HERE / "guest"
 LIBCRUET = paths.ROOT / "sw_host" / "libcruet"
 
@@ -25,6 +25,7 @@ class Target:
     toolchain: Path
     compiler: tuple[str, ...]  #: with what it needs to link a guest
     emulator: str
+    options: tuple[str, ...] = ()  #: for CMake, where the library is not built as usual
 
 
 M4 = Target(
@@ -65,14 +66,22 @@ def cmake(
 @functools.cache
 def library(target: Target) -> Path:
     def build(folder: Path) -> None:
-        cmake(folder, LIBCRUET, target.toolchain, ["-DCRUET_WERROR=ON"], "cruet_static")
+        options = ["-DCRUET_WERROR=ON", *target.options]
+        cmake(folder, LIBCRUET, target.toolchain, options, "cruet_static")
 
     sources = files_under(LIBCRUET / "src", LIBCRUET / "include", LIBCRUET / "cmake")
     sources.append(LIBCRUET / "CMakeLists.txt")
-    return cached_build(f"arm/{target.backend}", sources, build, incremental=True) / "libcruet.a"
+    name = f"arm/{target.name if target.options else target.backend}"
+    return cached_build(name, sources, build, incremental=True) / "libcruet.a"
 
 
-def guest(target: Target, name: str, inputs: Sequence[Path], flags: Sequence[str] = ()) -> Path:
+def guest(
+    target: Target,
+    name: str,
+    inputs: Sequence[Path],
+    flags: Sequence[str] = (),
+    included: Sequence[Path] = (),
+) -> Path:
     """Link a program whose `inputs`, sources or libraries, define guest_main."""
 
     def build(folder: Path) -> None:
@@ -80,7 +89,8 @@ def guest(target: Target, name: str, inputs: Sequence[Path], flags: Sequence[str
         command: list[str | Path] = [*target.compiler, *_C_FLAGS, *includes, *inputs, *flags]
         tools.run([*command, "-o", folder / "guest.elf"], folder / "build.log")
 
-    sources, settings = [*files_under(GUEST), *inputs], " ".join([*target.compiler, *flags])
+    sources = [*files_under(GUEST), *inputs, *included]
+    settings = " ".join([*target.compiler, *flags])
     return cached_build(f"arm/{target.name}-{name}", sources, build, settings) / "guest.elf"
 
 

@@ -36,10 +36,11 @@ def execute(
         (folder / "job.bin").write_bytes(job_bytes)
         (folder / "readings").touch()
         command: list[str | Path] = [tools.find(target.emulator)]
+        bare_metal = target.backend == M4.backend
         if metered:
             (folder / "meter.so").symlink_to(builds.meter(target))
-            command += ["-plugin", "./meter.so,out=readings" + (",model=m4" * (target is M4))]
-        if target is M4:
+            command += ["-plugin", "./meter.so,out=readings" + (",model=m4" if bare_metal else "")]
+        if bare_metal:
             command += ["-M", "mps2-an386", "-nodefaults", "-display", "none", "-semihosting"]
             command += ["-device", f"loader,file=job.bin,addr={_JOB_ADDRESS},force-raw=on"]
             command += ["-kernel", program]

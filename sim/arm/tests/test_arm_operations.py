@@ -70,7 +70,8 @@ def transcript(model, alg):
 @pytest.mark.parametrize("name", MODELS[1:])
 @pytest.mark.parametrize("form", ["classic", "pkc-skc"])
 @pytest.mark.parametrize(
-    "shape", ["q256n5m3", "q256n23m9", "q256n40m33", "q16n22m6", "q16n60m18", "q16n80m70"]
+    "shape",
+    ["q256n5m3", "q256n23m9", "q256n40m33", "q256n50m48", "q16n22m6", "q16n60m18", "q16n80m70"],
 )
 def test_golden_models_agree_on_odd_shapes(name, shape, form):
     alg = f"uov-r3-{shape}-{form}"

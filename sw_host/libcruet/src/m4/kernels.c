@@ -143,11 +143,11 @@ row_kernel cruet_m4_accumulate32, cruet_m4_accumulate44, cruet_m4_accumulate45;
 /* The cell widths of level 1 have unrolled loops in accumulate.S. */
 static void accumulate(uint8_t *sums, const uint8_t *products, const uint8_t *variables,
                        const uint8_t *cells, size_t count, size_t width) {
-    if (count && width == 32)
+    if (width == 32)
         cruet_m4_accumulate32(sums, products, variables, cells, count);
-    else if (count && width == 44)
+    else if (width == 44)
         cruet_m4_accumulate44(sums, products, variables, cells, count);
-    else if (count && width == 45)
+    else if (width == 45)
         cruet_m4_accumulate45(sums, products, variables, cells, count);
     else
         for (const size_t pitch = cruet_round_up(width, sizeof(uint32_t)); count--; cells += width)

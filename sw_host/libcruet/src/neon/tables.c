@@ -45,12 +45,11 @@ CRUET_INLINE void make_tables(uint8_t *tables, const uint8_t *basis, uint8x16_t 
     span(high, products[2], products[3]);
     CRUET_UNROLL
     for (unsigned i = 0; i < VECTOR; i++) {
-        if (i == count)
-            break;
         const uint8x16_t word = vdupq_n_u8(i % 4 * 4);
-        vst1q_u8(tables + i * MULTIPLIER,
-                 vqtbl1q_u8(low[i / 4], word + (lane_numbers() & vdupq_n_u8(3))) ^
-                     vqtbl1q_u8(high[i / 4], word + vshrq_n_u8(lane_numbers(), 2)));
+        if (i < count)
+            vst1q_u8(tables + i * MULTIPLIER,
+                     vqtbl1q_u8(low[i / 4], word + (lane_numbers() & vdupq_n_u8(3))) ^
+                         vqtbl1q_u8(high[i / 4], word + vshrq_n_u8(lane_numbers(), 2)));
     }
 }
 
