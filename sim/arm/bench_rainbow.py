@@ -96,7 +96,7 @@ def _line(alg: str, op: str, cost: Cost) -> list[str]:
 
 def benchmark() -> dict[tuple[str, str], Cost]:
     """Measure every row, and rewrite the manual's tables."""
-    costs = {}
+    costs: dict[tuple[str, str], Cost] = {}
     for alg in (CLASSIC, CIRCUMZENITHAL, COMPRESSED):
         print(f"Measuring {alg}", file=sys.stderr)
         costs |= {(alg, op): cost for op, cost in measure(alg, MESSAGES).items()}

@@ -4,6 +4,7 @@
 
 #include "cruet/rainbow.h"
 #include "hash.h"
+#include "secret.h"
 #include "shape.h"
 
 enum {
@@ -95,6 +96,9 @@ void cruet_rainbow_seed(rainbow_generator *generator, const cruet_ctx *ctx, cons
     *generator = (rainbow_generator){.ctx = ctx, .secrecy = RAINBOW_PUBLIC_SEED};
     cruet_rainbow_end_draw(generator, 0);
     generator->secrecy = secrecy;
+    /* The public seed comes in with the secret one, but it is part of the public key. */
+    if (secrecy == RAINBOW_PUBLIC_SEED)
+        cruet_declassify(seed, seed_len);
 
     uint8_t digest[RAINBOW_MAX_DIGEST_BYTES];
     if (seed_len < POSITION_BYTES)
