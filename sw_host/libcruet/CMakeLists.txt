@@ -30,7 +30,7 @@ target_include_directories(cruet_objects PUBLIC include src)
 
 # Each of these folders decides for itself whether it belongs in the build.
 foreach(part x86 neon m4 rainbow)
-  include(src/${part}/build.cmake OPTIONAL)
+  include(src/${part}/build.cmake)
 endforeach()
 
 add_library(cruet_static STATIC $<TARGET_OBJECTS:cruet_objects>)

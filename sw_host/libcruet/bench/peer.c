@@ -95,9 +95,10 @@ static void require(bool condition, const char *what, const char *name) {
     }
 }
 
+/* Processor time, so that other programs on the machine count for less. */
 static double microseconds(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 

@@ -1,6 +1,6 @@
 /* libcruet: the UOV and MAYO signature schemes, and Rainbow for study.
  *
- * The library allocates nothing, draws no randomness and has no mutable global state. An operation
+ * The library allocates nothing, draws no randomness and needs no initialisation. An operation
  * runs in a context, which lives in a workspace that the caller owns. A context serves one thread
  * at a time. Buffers may have any alignment, and an output must not overlap an input.
  *

@@ -2,15 +2,20 @@
 #ifndef CRUET_COMPILER_H
 #define CRUET_COMPILER_H
 
-#if defined(__clang__)
+#ifdef __GNUC__
 #define CRUET_INLINE static inline __attribute__((always_inline))
-#define CRUET_UNROLL _Pragma("clang loop unroll(full)")
-#elif defined(__GNUC__)
-#define CRUET_INLINE static inline __attribute__((always_inline))
-#define CRUET_UNROLL _Pragma("GCC unroll 32")
 #else
 #define CRUET_INLINE static inline
+#endif
+
+/* Unrolled loops take a long time to compile with sanitizers, so those builds leave them rolled. */
+#if defined(CRUET_NO_UNROLLING) || !defined(__GNUC__)
 #define CRUET_UNROLL
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define CRUET_UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define CRUET_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 #endif

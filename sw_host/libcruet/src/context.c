@@ -74,3 +74,19 @@ const char *cruet_backend(const cruet_ctx *ctx) {
 size_t cruet_scratch_needed(const cruet_ctx *ctx, cruet_op op) {
     return scratch_for(ctx->alg, ctx->engine, op);
 }
+
+/* Steps wipe their own variables, but compilers also spill registers. A 64-bit target can spare the
+ * stack to overwrite all the frames that a step used. */
+static void wipe_stack(void) {
+#if SIZE_MAX > UINT32_MAX
+    uint8_t frames[16 * 1024];
+    cruet_wipe(frames, sizeof frames);
+#endif
+}
+
+void cruet_wipe_after_step(const cruet_ctx *ctx, size_t scratch_bytes) {
+    cruet_wipe(ctx->scratch, scratch_bytes);
+    /* Inlined, the array could end up above those frames. */
+    static void (*const volatile out_of_line)(void) = wipe_stack;
+    out_of_line();
+}

@@ -73,6 +73,10 @@ extern const cruet_steps cruet_uov_steps, cruet_mayo_steps, cruet_rainbow_steps;
 
 size_t cruet_scratch_needed(const cruet_ctx *ctx, cruet_op op);
 
+/* Wipes what a step that saw a secret leaves behind. Call it from the function that ran the step.
+ */
+void cruet_wipe_after_step(const cruet_ctx *ctx, size_t scratch_bytes);
+
 /* Hands out scratch. With a null base it only measures, so one function can do both. */
 typedef struct {
     uint8_t *base;

@@ -28,7 +28,7 @@ static cruet_status run(cruet_ctx *ctx, key_step *step, cruet_sink *sink, const 
     if (scratch > ctx->scratch_bytes)
         return CRUET_ERROR_WORKSPACE;
     const cruet_status status = step(ctx, sink, input);
-    cruet_wipe(ctx->scratch, scratch);
+    cruet_wipe_after_step(ctx, scratch);
     return sink->failed ? CRUET_ERROR_WRITE : status;
 }
 

@@ -46,7 +46,7 @@ static cruet_status sign(cruet_ctx *ctx, uint8_t *signature, size_t signature_si
 
     const cruet_status status =
         ctx->steps->sign(ctx, signature, key, expanded || !alg->compact_secret_key, random);
-    cruet_wipe(ctx->scratch, scratch);
+    cruet_wipe_after_step(ctx, scratch);
     return status;
 }
 

@@ -16,15 +16,17 @@ PROGRAMS = LIBRARY / "tests" / "c"
 BACKENDS = ("portable", "avx2", "gfni")
 INSTANCES = vectors.names()
 
-_SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+_SANITIZE = (
+    "-O1 -gline-tables-only -DCRUET_NO_UNROLLING -fsanitize=address,undefined,fuzzer-no-link "
+    "-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp,stack-depth"
+)
 _EMULATE = "-DCRUET_EMULATE_GFNI=ON"
 
 #: Compiler, flags and CMake options. Valgrind knows no GFNI, so its builds emulate that.
 _CONFIGURATIONS = {
     "release": ("gcc", "-O3", []),
     "emulated": ("gcc", "-O3", [_EMULATE]),
-    "sanitized": ("clang", f"-O1 -gline-tables-only {_SANITIZE}", []),
-    "fuzzed": ("clang", f"-O1 -gline-tables-only {_SANITIZE} -fsanitize=fuzzer-no-link", []),
+    "sanitized": ("clang", _SANITIZE, []),
     **{
         f"valgrind-{compiler}{level}": (compiler, f"{level} -DCRUET_VALGRIND", [_EMULATE])
         for compiler in ("gcc", "clang")

@@ -59,18 +59,21 @@ def test_threads_with_small_stacks_on_other_backends(instance, backend):
     run(program_for("threads", backend), backend, instance)
 
 
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("instance", sorted(VARIED))
+def test_the_stack_keeps_no_secret(instance, backend):
+    run(program_for("residue", backend), backend, instance)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("instance", ["uov-r3-Ip-pkc-skc", "mayo-r3-1"])
 def test_message_beyond_4_gib(instance):
     run(program("long_message"), instance)
 
 
-@pytest.mark.parametrize(
-    ("configuration", "runs"),
-    [("sanitized", 400), pytest.param("fuzzed", 5000, marks=pytest.mark.slow)],
-)
-def test_fuzzing(configuration, runs, tmp_path):
+@pytest.mark.parametrize("runs", [600, pytest.param(20000, marks=pytest.mark.slow)])
+def test_fuzzing(runs, tmp_path):
     generator = random.Random(1)
     for first_byte in range(256):
         (tmp_path / str(first_byte)).write_bytes(bytes([first_byte]) + generator.randbytes(24))
-    run(program("fuzz", configuration), "-seed=1", f"-runs={runs}", tmp_path, cwd=tmp_path)
+    run(program("fuzz", "sanitized"), "-seed=1", f"-runs={runs}", tmp_path, cwd=tmp_path)

@@ -69,7 +69,7 @@ static cruet_status sign(cruet_ctx *ctx, uint8_t *signature, size_t signature_si
 
     const cruet_status status =
         cruet_rainbow_sign(ctx, signature, prepared + sizeof TAG, RAINBOW_PREPARED_KEY);
-    cruet_wipe(ctx->scratch, scratch);
+    cruet_wipe_after_step(ctx, scratch);
     return status;
 }
 

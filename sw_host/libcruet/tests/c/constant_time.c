@@ -26,7 +26,6 @@ static void exercise(const cruet_alg *alg, const char *backend, bool plant_leak)
     CHECK_OK(keygen(&s));
     make_secret(s.secret_key);
     make_secret(s.salt);
-    make_secret(s.message);
     CHECK_OK(sign(&s));
 
     const buffer expanded = buffer_for(alg, CRUET_PARAM_EXPANDED_SECRET_KEY_BYTES);

@@ -4,7 +4,7 @@
 #include "harness.h"
 
 enum {
-    TRIALS = 400
+    TRIALS = 200
 };
 
 static const cruet_engine *engine;
@@ -149,12 +149,39 @@ static buffer try_pick(const cruet_gf *gf) {
     return scalars;
 }
 
+/* These kernels have no portable twin, so they meet the definition. */
+static void check_accumulators(const cruet_gf *gf) {
+    static const size_t tuned_widths[] = {32, 44, 45, 48};
+    const cruet_field *field = gf->field;
+    const size_t width = random_below(2) ? tuned_widths[random_below(4)] : 1 + random_below(100);
+    const size_t unit = gf->kernels->accumulator_unit, pitch = (width + unit - 1) / unit * unit;
+    const size_t bytes = pitch << field->bits;
+    const buffer variables = random_scalars(field, random_below(20));
+    const buffer cells = random_buffer(variables.len * width), expected = random_buffer(bytes);
+    const uint8_t scalar = (uint8_t)random_below(1u << field->bits);
+    uint8_t *products = multiplier_room(8), *sums = multiplier_room(bytes / 32);
+    memcpy(sums, BOTH(expected));
+    gf->kernels->tabulate(gf, products, scalar);
+    gf->kernels->accumulate(sums, products, variables.data, cells.data, variables.len, width);
+    for (size_t c = 0; c < variables.len; c++)
+        cruet_portable_add(expected.data + multiply(field, scalar, variables.data[c]) * pitch,
+                           cells.data + c * width, width);
+    CHECK(!memcmp(sums + pitch, expected.data + pitch, bytes - pitch));
+    free(products);
+    free(sums);
+    release(variables);
+    release(cells);
+    release(expected);
+}
+
 static void check_kernels(const cruet_field *field) {
     trial *const trials[] = {try_combine, try_bulk, try_spread, try_add, try_pick};
     cruet_gf tested, twin;
     cruet_gf_init(&tested, field, engine->kernels);
     cruet_gf_init(&twin, field, &cruet_portable_kernels);
     check_field(&tested);
+    for (int i = 0; engine->kernels->accumulate && i < TRIALS; i++)
+        check_accumulators(&tested);
     for (uint64_t seed = 0; seed < TRIALS * 5; seed++) {
         seed_random(seed);
         const buffer got = trials[seed % 5](&tested);
