@@ -1,10 +1,11 @@
 # The core as IP, synthesis, boards and proofs.
 
-.PHONY: registers synth bitstream program ip
+.PHONY: registers synth bitstream program ip formal upsets coverage
 
-registers: setup ## regenerate the files that come from the register map and the SoC
+registers: setup ## regenerate the files that come from the register map, the SoC and the file list
 	$(PYTHON) -m scripts.generate.registers
 	$(PYTHON) -m scripts.generate.soc_header
+	$(PYTHON) -m scripts.generate.fusesoc
 
 synth: setup ## area and logic delay with Yosys [BUILD=z7020]
 	$(PYTHON) -m scripts.synth --build '$(BUILD)'
@@ -17,3 +18,12 @@ program: setup ## load that bitstream with openFPGALoader: BOARD=pynq-z2 [BUILD=
 
 ip: setup ## package the core for Vivado's block designs [BUILD=z7020]
 	$(PYTHON) -m scripts.boards ip --build '$(BUILD)'
+
+formal: setup ## prove the stream handshakes and FIFOs with SymbiYosys
+	$(PYTEST) sim/formal
+
+upsets: setup ## flip a bit of the core in each of 1,000 runs of sign --check
+	$(PYTHON) -m sim.probe.upsets
+
+coverage: setup ## RTL line and toggle coverage of the benches and the tests on rtl
+	$(PYTHON) -m sim.probe.coverage

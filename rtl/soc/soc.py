@@ -87,7 +87,7 @@ class CruetSoC(SoCCore):
             i_rst_i=ResetSignal(),
             o_irq_o=self.cpu.interrupt[self.interrupt_map["core"]],
             o_quiescent_o=pins.core_quiescent,
-            **{f"p_{name}": value for name, value in build.parameters.items()},
+            **{f"p_{k}": Instance.PreformattedParam(v) for k, v in build.parameters.items()},
             **axi_lite_ports(bus),
             **stream_ports(sink=into, source=out),
         )

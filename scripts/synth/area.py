@@ -46,7 +46,6 @@ class Netlist:
         for cell, count in self.primitives(module).items():
             if cell in LUTS:
                 area["lut"] += count * LUTS[cell]
-                area["inverter"] = area.get("inverter", 0) + count * (cell == "INV")
             elif re.fullmatch(r"FD[RSCP]E", cell):
                 area["ff"] += count
             elif re.fullmatch(r"LD[CP]E", cell):

@@ -12,6 +12,7 @@ from scripts.synth.elaborate import attach_core, elaborate, run_yosys
 from scripts.synth.timing import logic_delay
 
 CLOCK_HZ = 100_000_000
+SYNTH_XILINX = "synth_xilinx -family xc7"
 
 
 def work_folder(name: str) -> Path:
@@ -23,7 +24,7 @@ def work_folder(name: str) -> Path:
 
 def synthesise(read: Sequence[str], top: str, folder: Path) -> Netlist:
     """Leaves netlist.il, and the area of each module in area.txt."""
-    flow = [f"synth_xilinx -family xc7 -top {top}", "tee -o stat.json stat -json"]
+    flow = [f"{SYNTH_XILINX} -top {top}", "tee -o stat.json stat -json"]
     run_yosys("synth", [*read, *flow, "write_rtlil netlist.il"], folder)
     netlist = Netlist(folder / "stat.json")
     (folder / "area.txt").write_text("\n".join(netlist.tree(top)) + "\n")

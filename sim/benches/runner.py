@@ -33,6 +33,7 @@ def build_bench(
     parameters: Mapping[str, int],
     sources: Sequence[Path],
     public: Sequence[str],
+    watch: Sequence[str],
     name: str,
 ) -> Path:
     """The folder of a simulator that is built once for each state of its sources."""
@@ -45,7 +46,9 @@ def build_bench(
         flags += ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
         name += "-coverage"
     rules = ["`verilator_config", f'public_flat_rw -module "{top}" -port "*"']
-    rules += ['public_flat_rw -module "{}" -var "{}"'.format(*item.split(".")) for item in public]
+    for access, signals in (("rw", public), ("rd", watch)):
+        pairs = (signal.split(".") for signal in signals)
+        rules += [f'public_flat_{access} -module "{module}" -var "{var}"' for module, var in pairs]
 
     def build(folder: Path) -> None:
         log = folder / "build.log"
@@ -71,6 +74,7 @@ def run_bench(
     *,
     sources: Sequence[Path] | None = None,
     public: Sequence[str] = (),
+    watch: Sequence[str] = (),
     tests: str | None = None,
     env: Mapping[str, str] | None = None,
     name: str | None = None,
@@ -78,11 +82,12 @@ def run_bench(
     """Run the cocotb tests of `test_file`, or those that the regular expression `tests` finds.
 
     Only the ports of `top` are visible, and the signals that `public` names as "module.signal".
+    Those in `watch` can be read but not written, which simulates faster.
     The tests find `parameters` and `env` in their environment. Benches that differ in `sources`
     or `public` but not in `top` need a `name` each, to keep their builds apart.
     """
     parameters = parameters or {}
-    built = build_bench(top, parameters, sources or core_sources(), public, name or top)
+    built = build_bench(top, parameters, sources or core_sources(), public, watch, name or top)
 
     test_id = os.environ["PYTEST_CURRENT_TEST"].removesuffix(" (call)")
     label = re.sub(r"\W+", "-", test_id.rpartition("/")[2]).strip("-")

@@ -1,0 +1,79 @@
+"""The synthesis flow, and what it makes of the design."""
+
+import json
+
+import pytest
+
+import cruet
+from cruet.device.coprocessor import Coprocessor
+from cruet.device.link import Link
+from cruet.device.ports import ProcessPort
+from cruet.hdl.builds import all_builds, find_build
+from cruet.sim.verilate import core_simulator
+from scripts.synth import xilinx
+from scripts.synth.area import Netlist
+from scripts.synth.elaborate import merge_copies
+from scripts.synth.limits import excesses
+from scripts.synth.netlist import netlist_sources
+from sw_host.tests import vectors
+
+
+def test_area_counts_luts_used_as_memory_and_half_block_rams(tmp_path):
+    cells = {
+        "\\top": {"row": 3, "LUT2": 1, "LDCE": 1, "CARRY4": 9},
+        "\\row": {"RAM32M": 1, "SRL16E": 1, "RAMB18E1": 1, "FDRE": 2},
+        "\\odd": {"URAM288": 1},
+    }
+    modules = {name: {"num_cells_by_type": counts} for name, counts in cells.items()}
+    (tmp_path / "stat.json").write_text(json.dumps({"modules": modules}))
+    netlist = Netlist(tmp_path / "stat.json")
+    assert netlist.area("top") == {"lut": 16, "ff": 6, "bram36": 1.5, "dsp": 0, "latch": 1}
+    with pytest.raises(ValueError, match="URAM288"):
+        netlist.area("odd")
+
+
+def test_only_identical_modules_are_merged():
+    bodies = {"a": "wire $mux$1", "b": "wire $mux$7", "c": "wire width 2 $mux$9"}
+    text = "".join(f"module \\row$top.{name}\n  {body}\nend\n" for name, body in bodies.items())
+    cells = "".join(f"  cell \\row$top.{name} \\{name}\n  end\n" for name in bodies)
+    merged = merge_copies(f"{text}module \\top\n{cells}end\n")
+    instances = [line.split()[1] for line in merged.splitlines() if "cell" in line]
+    assert instances == ["\\row", "\\row", "\\row_2"]
+    assert merged.count("module") == 3
+
+
+def test_a_figure_over_its_limit_is_named():
+    core = {"lut": 45_001, "ff": 1, "bram36": 140, "dsp": 0, "latch": 0, "logic_ns": 4.0}
+    over = excesses(find_build("z7020"), {"core": core, "soc": core | {"logic_ns": 5.1}})
+    assert [line.split(" is ")[0] for line in over] == [
+        "z7020: the core's lut",
+        "z7020: the soc's logic_ns",
+    ]
+
+
+def test_a_module_is_measured(tmp_path):
+    figures = xilinx.measure_module("cruet_fifo", {"WIDTH": 24, "DEPTH": 32}, tmp_path)
+    assert 16 < figures["lut"] < 60
+    assert 18 <= figures["ff"] < 24
+    assert figures["bram36"] == figures["latch"] == 0
+    assert 0.5 < figures["logic_ns"] < 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", all_builds().values(), ids=all_builds())
+def test_each_build_is_within_its_limits(build, tmp_path):
+    assert excesses(build, xilinx.measure_build(build, tmp_path)) == []
+
+
+@pytest.mark.slow
+def test_the_netlist_signs():
+    build = find_build()
+    design = netlist_sources(build)
+    quick = ["-Wno-lint", "-Wno-style", "--no-timing", "-CFLAGS", "-O0"]
+    simulator = core_simulator(build, variant="netlist", design=design, extra=quick)
+    case = vectors.hardest("uov-r3-Ip-pkc-skc")
+    secret = cruet.open_device("cpu").keygen(case.alg, seed=case.seed).secret
+    link = Link(ProcessPort([simulator]), "netlist", timeout=600)
+    with Coprocessor("netlist", link, lasting=False) as device:
+        assert device.sign(secret, case.message, random=case.random) == case.signature
+        assert device.last_report.attempts == case.attempts

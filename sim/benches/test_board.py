@@ -1,0 +1,143 @@
+"""A board's whole design at its pins, at the real baud rate, worked by the real host code."""
+
+import logging
+from pathlib import Path
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
+from cocotb.task import bridge, resume
+from cocotb.triggers import Timer, with_timeout
+from cocotbext.uart import UartSink, UartSource
+
+import cruet
+from cruet.cache import cached_build
+from cruet.device import DEFAULT_BAUD
+from cruet.device.coprocessor import Coprocessor
+from cruet.device.link import Link
+from cruet.hdl import soc
+from cruet.hdl.builds import core_sources
+from cruet.sim import firmware
+from scripts.boards.boards import find_board
+from scripts.boards.project import generate_board_soc
+from sim.benches.runner import run_bench
+from sim.probe.state import state_variables
+from sw_host.tests import vectors
+
+BOARD = find_board("pynq-z2")
+ALG = "uov-r3-Ip-pkc-skc"
+LED_READY = 1
+XC7_CLOCKING = Path(__file__).with_name("xc7_clocking.sv")
+
+
+class PinPort:
+    """The host's serial port. The host code runs in a thread, and simulated time passes in here."""
+
+    patience = 3600.0  # a lost byte must fail the test, not be sent again
+
+    def __init__(self, dut):
+        self._source = UartSource(dut.uart_rx_i, DEFAULT_BAUD)
+        self._sink = UartSink(dut.uart_tx_o, DEFAULT_BAUD)
+        for end in (self._source, self._sink):
+            end.log.setLevel(logging.WARNING)
+
+    @resume
+    async def write(self, data):
+        await self._source.write(data)
+
+    @resume
+    async def read(self, timeout):
+        return bytes(await with_timeout(self._sink.read(), 20, "ms"))
+
+    def close(self):
+        pass
+
+
+async def press_reset(dut):
+    dut.button_i.value = BOARD.button_pressed
+    await Timer(5, "us")
+    assert dut.leds_o.value == 0
+    dut.button_i.value = 1 - BOARD.button_pressed
+    while not int(dut.leds_o.value) & LED_READY:
+        await dut.leds_o.value_change
+
+
+async def power_up(dut, clock_error):
+    period_ps = round(1e6 / BOARD.clock_mhz / (1 + clock_error) / 2) * 2
+    Clock(dut.oscillator_i, period_ps, "ps", impl="gpi").start()
+    dut.uart_rx_i.value = 1
+    await press_reset(dut)
+    return Coprocessor("board", Link(PinPort(dut), "board", timeout=3600))
+
+
+def contents(handle):
+    """The name and bytes of every visible signal and array at or under `handle`."""
+    if isinstance(handle, HierarchyObject | HierarchyArrayObject):
+        for child in handle:
+            yield from contents(child)
+    elif not handle.is_const:
+        yield handle._path, as_bytes(handle)
+
+
+def as_bytes(handle):
+    if isinstance(handle, ArrayObject):
+        return b"".join(as_bytes(handle[index]) for index in sorted(handle.range))
+    return int(handle.value).to_bytes(
+        (len(handle) + 7) // 8, "little", signed=int(handle.value) < 0
+    )
+
+
+def holders(dut, secret):
+    """Whatever holds 32 bits of the seed in a row, or 48 of the oil matrix made from it."""
+    oil = cruet.open_device("cpu").keygen("uov-r3-Ip-classic", seed=secret.data).secret.data
+    oil = oil[len(secret.data) :][:2048]
+    pieces = {secret.data[i : i + 4]: "seed" for i in range(len(secret.data) - 3)}
+    pieces |= {oil[i : i + 6]: "oil" for i in range(len(oil) - 5)}
+    return {
+        (what, name)
+        for name, data in contents(dut)
+        if any(data)
+        for piece, what in pieces.items()
+        if piece in data
+    }
+
+
+async def sign_and_find_the_key(dut, device):
+    """Returns the secret key, which is then all over the SoC."""
+    case = max(vectors.cases(ALG), key=lambda case: len(case.message) * (len(case.message) < 400))
+    secret = cruet.open_device("cpu").keygen(ALG, seed=case.seed).secret
+    key = await bridge(device.load_slot)(secret)
+    assert await bridge(device.sign)(key, case.message, random=case.random) == case.signature
+    assert not dut.u_soc.main_overrun_status.value
+
+    found = holders(dut, secret)
+    assert any(what == "oil" and "u_core" in name for what, name in found)
+    assert any(what == "seed" and "sram" in name for what, name in found)
+    return secret
+
+
+@cocotb.test(timeout_time=50, timeout_unit="ms")
+async def signs_with_a_fast_clock_and_forgets_on_reset(dut):
+    device = await power_up(dut, +0.02)
+    secret = await sign_and_find_the_key(dut, device)
+    await press_reset(dut)
+    assert holders(dut, secret) == set()
+
+
+@cocotb.test(timeout_time=50, timeout_unit="ms")
+async def signs_with_a_slow_clock_and_forgets_on_zeroize(dut):
+    device = await power_up(dut, -0.02)
+    secret = await sign_and_find_the_key(dut, device)
+    await bridge(device.zeroize)()
+    assert holders(dut, secret) == set()
+
+
+def test_board():
+    def generate(folder):
+        generate_board_soc(BOARD.build(), folder, BOARD.clock_mhz * 10**6)
+
+    folder = cached_build("benches/board-soc", [*soc.soc_inputs(), *firmware.inputs()], generate)
+    sources = [soc.LINT_WAIVERS, *core_sources(), *sorted(folder.glob("*.v"))]
+    sources += [XC7_CLOCKING, *BOARD.top_sources]
+    watch = state_variables(sources, "cruet_board")
+    run_bench(__file__, "cruet_board", BOARD.parameters, sources=sources, watch=watch)
