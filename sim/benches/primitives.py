@@ -1,4 +1,4 @@
-"""libcruet's AES and SHAKE256, as references for the RTL's."""
+"""libcruet's AES, SHAKE256 and field arithmetic, as references for the RTL's."""
 
 import ctypes
 import functools
@@ -8,7 +8,10 @@ from cruet import library, tools
 from cruet.cache import cached_build, files_under
 
 SRC = library.SOURCE / "src"
-UNITS = [SRC / name for name in ("portable/aes.c", "portable/keccak.c", "shake.c", "wipe.c")]
+UNITS = [
+    *SRC.glob("portable/*.c"),
+    *(SRC / f"{name}.c" for name in ("fields", "gf", "shake", "solve", "wipe")),
+]
 SHIM = Path(__file__).with_suffix(".c")
 
 
@@ -34,3 +37,19 @@ def shake256(data: bytes, length: int) -> bytes:
     output = ctypes.create_string_buffer(length)
     _library().shake256(output, length, data, len(data))
     return output.raw
+
+
+def add_dot_product(start: bytes, cells: list[bytes], scalars: bytes, bits: int) -> bytes:
+    """Scalars come one to a byte."""
+    total = ctypes.create_string_buffer(start, len(start))
+    if cells:
+        _library().add_dot_product(total, b"".join(cells), len(start), scalars, len(cells), bits)
+    return total.raw
+
+
+def solve(columns: list[bytes], bits: int) -> bytes | None:
+    """The packed solution, or None if the rank is too low. The last column is the right side."""
+    unknowns = len(columns) - 1
+    solution = ctypes.create_string_buffer((unknowns * bits + 7) // 8)
+    solved = _library().solve(solution, b"".join(columns), len(columns[0]), unknowns, bits)
+    return solution.raw if solved else None

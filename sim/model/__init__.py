@@ -1,7 +1,6 @@
 """The instruction-set model: what each instruction means, with no notion of time."""
 
 from sim.model.machine import Machine, Outcome
-from sim.model.parameters import parameter_words
-from sim.model.state import ProgramError
+from sim.model.state import MissingWaitError, ProgramError
 
-__all__ = ["Machine", "Outcome", "ProgramError", "parameter_words"]
+__all__ = ["Machine", "MissingWaitError", "Outcome", "ProgramError"]

@@ -81,8 +81,8 @@ class Machine:
         except Halt as halt:
             return halt.error
         except ProgramError as error:
-            line = self.program.lines[address]
-            raise ProgramError(f"{line}: {line.text}: {error}") from None
+            error.line = self.program.lines[address]
+            raise
 
     def _status(self, name: str) -> int:
         state, sponge = self.state, self.state.sponge

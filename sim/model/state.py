@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from cruet.hdl.builds import Build
+from cruet.isa.assembler import Line
 from cruet.isa.table import symbols
 from sim.model.symmetric import Sponge
 
@@ -14,8 +15,24 @@ SCALAR_BYTES = symbols()["SCALAR_BYTES"]
 class ProgramError(Exception):
     """The program broke a rule that the hardware does not check, so its result is undefined."""
 
+    line: Line | None = None
 
-class Halt(Exception):  # noqa: N818 (it is how every operation ends)
+    def __str__(self) -> str:
+        place = f"{self.line}: {self.line.text}: " if self.line else ""
+        return place + super().__str__()
+
+
+class MissingWaitError(ProgramError):
+    """The instruction would race with one that is still queued."""
+
+    def __init__(self, wait: str, unfinished: int) -> None:
+        super().__init__(f"needs `{wait}` for at most {unfinished} before it")
+        self.wait, self.unfinished = wait, unfinished
+
+
+class Halt(Exception):
+    """The operation ends."""
+
     def __init__(self, error: int) -> None:
         self.error = error
 
@@ -41,9 +58,9 @@ class Queue:
             self.pending.popleft()
 
     def must_not_touch(self, kind: str, addresses: set[int]) -> None:
-        for footprint in self.pending:
-            if clash := getattr(footprint, kind) & addresses:
-                raise ProgramError(f"missing wait_{self.name}: {min(clash)} is among its {kind}")
+        for younger, footprint in enumerate(reversed(self.pending)):
+            if not addresses.isdisjoint(getattr(footprint, kind)):
+                raise MissingWaitError(f"wait_{self.name}", younger)
 
 
 class State:
