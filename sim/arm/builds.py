@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cruet import paths, tools
 from cruet.cache import cached_build, files_under
-from sw_host.libcruet.bench import liboqs
+from libcruet.bench import liboqs
 
 HERE = paths.ROOT / "sim" / "arm"
 GUEST = HERE / "guest"

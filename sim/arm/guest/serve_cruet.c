@@ -138,6 +138,11 @@ job_result job_serve(const job_request *r) {
     m.workspace = take(r, &m, cruet_workspace_size(alg, kind_of(r->op)));
     for (job_output i = 0; i < JOB_OUT_RESULT; i++)
         m.outputs[i] = take(r, &m, output_size(alg, r->op, i));
+    if (r->op == JOB_KEYGEN && !m.outputs[JOB_OUT_PUBLIC_KEY].data) {
+        job_request both_to_flash = *r;
+        both_to_flash.op = JOB_KEYGEN_WRITE;
+        return job_serve(&both_to_flash);
+    }
 
     job_result result = measure(r, alg, &m);
     bool overrun = overran(m.workspace);
