@@ -8,6 +8,7 @@ import pytest
 from cruet import tools
 from cruet.cache import cached_build, files_under
 from sw_host.libcruet.tests.builds import BACKENDS, LIBRARY, program, program_for, run
+from sw_host.libcruet.tests.test_constant_time import memcheck
 
 UNSUPPORTED = 10
 
@@ -30,6 +31,13 @@ def test_hooks_counters_and_giving_up(instance, backend):
 
 def test_hooks_with_sha512_and_cells_that_straddle_aes_blocks():
     run(program("rainbow"), "avx2", "rainbow-V-compressed")
+
+
+@pytest.mark.parametrize("instance", ["rainbow-I-classic", "rainbow-I-compressed"])
+def test_no_secret_decides_a_branch_or_an_address_or_stays_on_the_stack(instance):
+    result = memcheck("valgrind-gcc-O3", "avx2", instance)
+    assert result.returncode == 0, result.stderr
+    run(program("residue"), "avx2", instance)
 
 
 def test_a_build_can_leave_it_out():
