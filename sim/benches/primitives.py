@@ -9,7 +9,7 @@ from cruet.cache import cached_build, files_under
 
 SRC = library.SOURCE / "src"
 UNITS = [
-    *SRC.glob("portable/*.c"),
+    *sorted(SRC.glob("portable/*.c")),
     *(SRC / f"{name}.c" for name in ("fields", "gf", "shake", "solve", "wipe")),
 ]
 SHIM = Path(__file__).with_suffix(".c")
@@ -23,7 +23,7 @@ def _build(folder):
 
 @functools.cache
 def _library():
-    folder = cached_build("benches/primitives", [SHIM, *files_under(SRC)], _build)
+    folder = cached_build("benches/primitives", [SHIM, *files_under(SRC)], _build, repr(UNITS))
     return ctypes.CDLL(str(folder / "primitives.so"))
 
 
