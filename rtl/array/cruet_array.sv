@@ -49,14 +49,18 @@ module cruet_array
   matrix_t inverse;
   access_t column_write;
 
-  cruet_scalar_feed #(.ROWS(ROWS)) u_scalar_feed (
+  cruet_scalar_feed #(
+      .ROWS(ROWS)
+  ) u_scalar_feed (
       .clk_i,
       .slot_i,
       .scalars_i,
       .scalar_o(scalar)
   );
 
-  cruet_solver #(.ROWS(ROWS)) u_solver (
+  cruet_solver #(
+      .ROWS(ROWS)
+  ) u_solver (
       .clk_i,
       .rst_i,
       .two_beats_i(format_i.two_beats),
@@ -87,7 +91,9 @@ module cruet_array
       if (passing.tapped && tap_row == $bits(tap_row)'(row)) passing.valid = 1'b0;
     end
 
-    cruet_array_row #(.LANES(LANES)) u_row (
+    cruet_array_row #(
+        .LANES(LANES)
+    ) u_row (
         .clk_i,
         .rst_i,
         .active_i        (busy_i || solving_o),
@@ -171,7 +177,9 @@ module cruet_array
     if (rst_i) write_o.valid <= 1'b0;
   end
 
-  cruet_accumulator #(.LANES(LANES)) u_accumulator (
+  cruet_accumulator #(
+      .LANES(LANES)
+  ) u_accumulator (
       .clk_i,
       .two_beats_i (format_i.two_beats),
       .last_bytes_i(format_i.last_bytes),

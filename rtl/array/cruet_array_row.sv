@@ -1,9 +1,10 @@
 // One row of the systolic array: flow_o = flow_i + scalar * operand, on LANES bytes at once.
 //
 // In a dot product the scalar is given, the operand comes from the row's bank, and flow_i takes one
-// cycle to pass. In elimination the operand is the row's pivot column, and the scalar is the flowing
-// column's own entry at the pivot position, over the pivot. The column waits for that scalar: it
-// takes three cycles to pass, or four if it has two beats. The mode changes only when drained.
+// cycle to pass. In elimination the operand is the row's pivot column, and the scalar is the
+// flowing column's own entry at the pivot position, over the pivot. The column waits for that
+// scalar: it takes three cycles to pass, or four if it has two beats. The mode changes only when
+// drained.
 module cruet_array_row
   import cruet_pkg::*;
   import cruet_gf_pkg::*;
@@ -53,7 +54,9 @@ module cruet_array_row
   matrix_t matrix;
   logic [8*LANES-1:0] operand, terms[3];
 
-  cruet_row_head #(.LANES(LANES)) u_head (
+  cruet_row_head #(
+      .LANES(LANES)
+  ) u_head (
       .clk_i,
       .active_i       (active_q),
       .solving_i      (solving_q),
@@ -70,7 +73,9 @@ module cruet_array_row
       .matrix_o       (matrix)
   );
 
-  cruet_row_operand #(.LANES(LANES)) u_operand (
+  cruet_row_operand #(
+      .LANES(LANES)
+  ) u_operand (
       .clk_i,
       .load_beat_i,
       .pivot_column_i,

@@ -1,5 +1,5 @@
-// Queues `mac` instructions and walks them: one stage steps from result to result, the next cuts each
-// dot product into slots of up to ROWS terms. Nothing is lost between results or instructions.
+// Queues `mac` instructions and walks them: one stage steps from result to result, the next cuts
+// each dot product into slots of up to ROWS terms. Nothing is lost between results or instructions.
 //
 // `.acc` makes the old result one more term. It shares the last slot if its bank is free there, and
 // takes a slot of its own, first, if not. A wide cell is done beat by beat, except under `.horner`,
@@ -66,12 +66,12 @@ module cruet_mac_walker
     end else if (take_product) begin
       mac_beat_q <= !last_beat;
       if (last_beat) begin
-        mac_q.result  <= mac_q.result + mac_q.result_step;
+        mac_q.result <= mac_q.result + mac_q.result_step;
         mac_q.scalars <= mac_q.scalars + mac_q.scalars_step;
         mac_q.cells <= mac_q.cells +
             (mac_q.flags.is_packed ? cell_addr_t'(mac_q.length) : mac_q.cells_step);
         mac_q.length <= mac_q.length + (mac_q.flags.is_shrink ? '1 : terms_t'(mac_q.flags.is_grow));
-        mac_q.count   <= mac_q.count - 1'b1;
+        mac_q.count <= mac_q.count - 1'b1;
         last_result_q <= mac_q.count == 2;
       end
     end

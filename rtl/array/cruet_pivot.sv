@@ -6,8 +6,8 @@
 // which makes the row do nothing. The time is the same either way: the next column may reach that
 // row five cycles after this one's last beat.
 //
-// Unknown p is then the right-hand side's entry at p's position. That is read one beat at a time, so
-// a wide right-hand side has to come twice.
+// Unknown p is then the right-hand side's entry at p's position. That is read one beat at a time,
+// so a wide right-hand side has to come twice.
 module cruet_pivot
   import cruet_isa_pkg::*;
   import cruet_pkg::*;
@@ -19,12 +19,12 @@ module cruet_pivot
 ) (
     input logic clk_i,
 
-    input logic         solving_i,   // low between systems
+    input logic               solving_i,   // low between systems
     /* verilator lint_off UNUSEDSIGNAL */
-    input format_t      format_i,
+    input format_t            format_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic   [7:0] unknowns_i,
-    input scalar_addr_t solution_i,
+    input logic         [7:0] unknowns_i,
+    input scalar_addr_t       solution_i,
 
     output logic        [$clog2(ROWS)-1:0] tap_row_o,
     input  logic        [     8*LANES-1:0] tap_i,
@@ -37,7 +37,7 @@ module cruet_pivot
     output matrix_t                     inverse_o,
 
     output scalar_write_t       unknown_o,
-    output logic                beat_read_o,  // pulses when a beat of the right-hand side is used up
+    output logic                beat_read_o,  // a beat of the right-hand side is used up
     output logic          [7:0] rank_o
 );
   localparam int NIBBLES = 2 * LANES;
@@ -112,8 +112,8 @@ module cruet_pivot
       7'(first_q.position[POSITION_BITS-1:1]) < beat_bytes_q;
   assign chosen_byte = LANES'(chosen) << first_q.position[POSITION_BITS-1:1];
   assign high_nibble = format_i.nibbles && first_q.position[0];
-  assign element = !found_q ? '0 : !format_i.nibbles ? entry_q :
-      8'(position_o[0] ? entry_q[7:4] : entry_q[3:0]);
+  assign element = !found_q ? '0 :
+      !format_i.nibbles ? entry_q : 8'(position_o[0] ? entry_q[7:4] : entry_q[3:0]);
 
   always_ff @(posedge clk_i) begin
     beat_bytes_q <= beat_q[2] ? format_i.last_bytes : format_i.first_bytes;
@@ -125,7 +125,8 @@ module cruet_pivot
     end
     if (is_pivot_q[3]) begin
       for (int i = 0; i < LANES; i++) begin
-        column_o[8*i+:8] <= column3_q[8*i+:8] ^ (chosen_byte[i] ? (high_nibble ? 8'h10 : 8'h01) : '0);
+        column_o[8*i+:8] <= column3_q[8*i+:8] ^
+            (chosen_byte[i] ? (high_nibble ? 8'h10 : 8'h01) : '0);
         for (int beat = 0; beat < 2; beat++) begin
           if (chosen_byte[i] && beat_q[3] == 1'(beat)) begin
             if (!high_nibble) used_q[beat][2*i] <= 1'b1;
@@ -134,7 +135,8 @@ module cruet_pivot
         end
       end
     end
-    if (is_pivot_q[4]) inverse_o <= matrix_of(inverse_of(element, format_i.nibbles), format_i.nibbles);
+    if (is_pivot_q[4])
+      inverse_o <= matrix_of(inverse_of(element, format_i.nibbles), format_i.nibbles);
     if (!solving_i) used_q <= '{default: '0};
   end
 

@@ -1,6 +1,6 @@
-// Makes the bit matrix that a row multiplies by. In a dot product the scalar is given, a cycle ahead.
-// In elimination it is the flowing column's entry at the pivot's position, over the pivot, and is
-// ready two cycles after the column's last beat.
+// Makes the bit matrix that a row multiplies by. In a dot product the scalar is given, a cycle
+// ahead. In elimination it is the flowing column's entry at the pivot's position, over the pivot,
+// and is ready two cycles after the column's last beat.
 module cruet_row_head
   import cruet_pkg::*;
   import cruet_gf_pkg::*;

@@ -26,7 +26,7 @@ module cruet_row_terms
         terms_o[at+:64] = term(operand_i[at+:64], FIRST, matrix_i[FIRST]) ^
             term(operand_i[at+:64], FIRST + 1, matrix_i[FIRST+1]) ^
             (THIRD < 8 ? term(operand_i[at+:64], THIRD, matrix_i[THIRD%8]) :
-                         above_i[at+:64] & {64{add_above_i}});
+             above_i[at+:64] & {64{add_above_i}});
       end
     end else terms_o = 'x;
   end

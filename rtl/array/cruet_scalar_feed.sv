@@ -8,9 +8,9 @@ module cruet_scalar_feed
     input logic clk_i,
 
     /* verilator lint_off UNUSEDSIGNAL */
-    input slot_t      slot_i,
+    input slot_t        slot_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic [63:0] scalars_i,  // two cycles after the slot, in bank order
+    input logic  [63:0] scalars_i, // two cycles after the slot, in bank order
 
     output logic [7:0] scalar_o[ROWS]  // 3 + r cycles after the slot
 );

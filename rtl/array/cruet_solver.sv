@@ -78,10 +78,10 @@ module cruet_solver
 
     if (!solving_o) begin
       {column_q, read_pass_q, write_pass_q, beat_q, parked_q, second_round_q, pause_q} <= '0;
-      pass_end_q    <= 8'(ROWS);
-      written_q     <= 8'(ROWS);
+      pass_end_q <= 8'(ROWS);
+      written_q <= 8'(ROWS);
       write_start_q <= 8'(2 * ROWS);
-      write_addr_q  <= matrix_i + cell_addr_t'(ROWS);
+      write_addr_q <= matrix_i + cell_addr_t'(ROWS);
     end
     solving_o <= start_i && !done_o;
     if (rst_i) solving_o <= 1'b0;

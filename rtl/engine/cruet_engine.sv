@@ -63,8 +63,8 @@ module cruet_engine
 
   logic stopped, halt, too_short, too_long, parity_error, illegal, finished;
   command_e entry;
-  issue_t issue;
-  value_t result;
+  issue_t   issue;
+  value_t   result;
 
   cruet_operation u_operation (
       .clk_i,
@@ -100,7 +100,9 @@ module cruet_engine
   item_e output_item;
   logic four_rounds, set_position, clear_test;
 
-  cruet_controls #(.LANES(LANES)) u_controls (
+  cruet_controls #(
+      .LANES(LANES)
+  ) u_controls (
       .clk_i,
       .rst_i,
       .issue_i       (issue),
@@ -119,7 +121,16 @@ module cruet_engine
       .move_o        (move)
   );
 
-  logic mac_valid, mac_ready, fill_valid, fill_ready, rekeying, start_solve, solved, start_move, moved;
+  logic
+      mac_valid,
+      mac_ready,
+      fill_valid,
+      fill_ready,
+      rekeying,
+      start_solve,
+      solved,
+      start_move,
+      moved;
   logic move_waiting, clear_sponge, sponge_busy, open_item, close_item, end_item, in_ended;
   logic out_has_room, out_empty, any, streams_key, waiting;
   backlog_t mac_backlog, fill_backlog;
@@ -183,7 +194,9 @@ module cruet_engine
   logic [8*LANES-1:0] operand[ROWS];
   logic [8*LANES-1:0] cell_read, array_data, mover_data, fill_data;
 
-  cruet_mac_walker #(.ROWS(ROWS)) u_mac_walker (
+  cruet_mac_walker #(
+      .ROWS(ROWS)
+  ) u_mac_walker (
       .clk_i,
       .rst_i      (stopped),
       .two_beats_i(format.two_beats),
@@ -280,41 +293,43 @@ module cruet_engine
       .write_data_o     (fill_data)
   );
 
-  cruet_mover #(.LANES(LANES)) u_mover (
+  cruet_mover #(
+      .LANES(LANES)
+  ) u_mover (
       .clk_i,
-      .rst_i             (stopped),
-      .nibbles_i         (format.nibbles),
-      .move_i            (move),
-      .start_i           (start_move),
-      .done_o            (moved),
-      .waiting_o         (move_waiting),
-      .too_short_o       (too_short),
-      .clear_sponge_i    (clear_sponge),
-      .set_position_i    (set_position),
-      .position_i        (issue.a_plus_imm[7:0]),
-      .sponge_busy_o     (sponge_busy),
-      .sponge_status_o   (sponge_status),
-      .clear_test_i      (clear_test),
-      .any_o             (any),
-      .fold_o            (fold),
-      .in_data_i         (in_data),
-      .in_offset_i       (in_offset),
-      .in_keep_i         (in_keep),
-      .in_ended_i        (in_ended),
-      .in_take_o         (in_take),
-      .in_take_all_o     (in_take_all),
-      .out_has_room_i    (out_has_room),
-      .out_write_o       (out_write),
-      .aes_write_o       (aes_write),
-      .scalar_read_o     (mover_reads_scalars),
-      .scalar_addr_o     (mover_scalar_addr),
-      .scalars_i         (scalars),
-      .scalar_write_o    (mover_scalar_write),
-      .cell_read_o       (mover_read),
-      .cell_i            (cell_read),
-      .cell_writes_next_o(mover_writes_next),
-      .cell_write_o      (mover_write),
-      .cell_data_o       (mover_data),
+      .rst_i                 (stopped),
+      .nibbles_i             (format.nibbles),
+      .move_i                (move),
+      .start_i               (start_move),
+      .done_o                (moved),
+      .waiting_o             (move_waiting),
+      .too_short_o           (too_short),
+      .clear_sponge_i        (clear_sponge),
+      .set_position_i        (set_position),
+      .position_i            (issue.a_plus_imm[7:0]),
+      .sponge_busy_o         (sponge_busy),
+      .sponge_status_o       (sponge_status),
+      .clear_test_i          (clear_test),
+      .any_o                 (any),
+      .fold_o                (fold),
+      .in_data_i             (in_data),
+      .in_offset_i           (in_offset),
+      .in_keep_i             (in_keep),
+      .in_ended_i            (in_ended),
+      .in_take_o             (in_take),
+      .in_take_all_o         (in_take_all),
+      .out_has_room_i        (out_has_room),
+      .out_write_o           (out_write),
+      .aes_write_o           (aes_write),
+      .scalar_read_o         (mover_reads_scalars),
+      .scalar_addr_o         (mover_scalar_addr),
+      .scalars_i             (scalars),
+      .scalar_write_o        (mover_scalar_write),
+      .cell_read_o           (mover_read),
+      .cell_i                (cell_read),
+      .cell_writes_next_o    (mover_writes_next),
+      .cell_write_o          (mover_write),
+      .cell_data_o           (mover_data),
       .cell_port_taken_next_i(array_writes_next)
   );
 

@@ -85,7 +85,7 @@ package cruet_pkg;
   typedef struct packed {
     source_e      source;
     sink_e        sink;
-    value_t       from;
+    value_t from;
     scalar_addr_t to;
     scalar_addr_t from_step;
     scalar_addr_t to_step;
@@ -122,14 +122,14 @@ package cruet_pkg;
 
   // The instruction that is being executed, with the values of its registers.
   typedef struct packed {
-    logic       valid;
-    logic [1:0] age;    // cycles that it has been there, up to 3
-    opcode_e    opcode;
-    logic [5:0] d_field;
-    logic [8:0] flags;
-    value_t     d;
-    value_t     a;
-    value_t     b;
+    logic        valid;
+    logic [1:0]  age;         // cycles that it has been there, up to 3
+    opcode_e     opcode;
+    logic [5:0]  d_field;
+    logic [8:0]  flags;
+    value_t      d;
+    value_t      a;
+    value_t      b;
     logic [15:0] a_plus_imm;
   } issue_t;
 

@@ -168,19 +168,19 @@ module cruet_fill
   ) u_aes (
       .clk_i,
       .rst_i,
-      .key_i        (key_and_iv_q[127:0]),
-      .iv_i         (key_and_iv_q[255:128]),
+      .key_i       (key_and_iv_q[127:0]),
+      .iv_i        (key_and_iv_q[255:128]),
       .four_rounds_i,
-      .rekey_i      (rekey_q),
-      .rekeying_o   (expanding_key),
-      .advance_i    (advance_q),
-      .in_valid_i   (requests),
-      .in_ready_o   (aes_ready),
-      .in_counter_i (18'(stretch_q) << $clog2(AES_BLOCKS)),
-      .in_tag_i     (planned),
-      .out_valid_o  (step_valid),
-      .out_data_o   (stretch),
-      .out_tag_o    (step)
+      .rekey_i     (rekey_q),
+      .rekeying_o  (expanding_key),
+      .advance_i   (advance_q),
+      .in_valid_i  (requests),
+      .in_ready_o  (aes_ready),
+      .in_counter_i(18'(stretch_q) << $clog2(AES_BLOCKS)),
+      .in_tag_i    (planned),
+      .out_valid_o (step_valid),
+      .out_data_o  (stretch),
+      .out_tag_o   (step)
   );
 
   cruet_packer #(

@@ -17,10 +17,10 @@ module cruet_key_memory
     /* verilator lint_off UNUSEDSIGNAL */
     input  slot_t               slot_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    output logic  [8*LANES-1:0] operand_o[ROWS],  // 4 + r cycles after the slot
+    output logic  [8*LANES-1:0] operand_o[ROWS], // 4 + r cycles after the slot
 
     input  access_t               read_i,
-    output logic    [8*LANES-1:0] read_data_o,  // four cycles later; zero otherwise
+    output logic    [8*LANES-1:0] read_data_o, // four cycles later; zero otherwise
 
     input access_t               array_write_i,
     input logic    [8*LANES-1:0] array_data_i,
@@ -76,7 +76,8 @@ module cruet_key_memory
       for (int first = 0; first < ROWS; first++) begin
         int term = (bank + ROWS - first) % ROWS;
         if (first_bank == bank_t'(first)) begin
-          words = column ? word_t'((first + term * COLUMN_PITCH) / ROWS) : word_t'((first + term) / ROWS);
+          words = column ? word_t'((first + term * COLUMN_PITCH) / ROWS) :
+              word_t'((first + term) / ROWS);
         end
       end
       return words;
@@ -125,7 +126,7 @@ module cruet_key_memory
 
   always_ff @(posedge clk_i) begin
     not_reading_q <= {not_reading_q[2:1], !read_i.valid};
-    read_bank_q <= {read_bank_q[2:1], bank_t'(read_i.addr)};
-    read_data_o <= not_reading_q[3] ? '0 : operand_o[read_bank_q[3]];
+    read_bank_q   <= {read_bank_q[2:1], bank_t'(read_i.addr)};
+    read_data_o   <= not_reading_q[3] ? '0 : operand_o[read_bank_q[3]];
   end
 endmodule

@@ -1,5 +1,6 @@
 // A block RAM with one write port and one read port, and a register after it: data comes two cycles
-// after its address. Reading a word while it is written gives an undefined value, unless READ_FIRST.
+// after its address. Reading a word while it is written gives an undefined value, unless
+// READ_FIRST.
 module cruet_ram #(
     parameter int WIDTH      = 8,
     parameter int DEPTH      = 1024,

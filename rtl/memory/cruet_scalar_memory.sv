@@ -13,8 +13,8 @@ module cruet_scalar_memory
 
     input  logic                read_i,
     input  scalar_addr_t        read_addr_i,
-    output logic         [63:0] read_data_o,     // two cycles later
-    output logic                parity_error_o   // one cycle after that
+    output logic         [63:0] read_data_o,    // two cycles later
+    output logic                parity_error_o  // one cycle after that
 );
   localparam int WORDS = SCALAR_BYTES / 8;
 

@@ -1,5 +1,5 @@
-// Cuts a `move` into chunks, one a cycle, each within one eight-byte word at both ends. It also keeps
-// the sponge's position, and has the state permuted when a full block is in the way.
+// Cuts a `move` into chunks, one a cycle, each within one eight-byte word at both ends. It also
+// keeps the sponge's position, and has the state permuted when a full block is in the way.
 //
 // This is the only place where a move waits. Everything after it takes a fixed time, so the cycles
 // that are not spent waiting for the host are the same on any link.
@@ -13,9 +13,9 @@ module cruet_move_planner
     input logic rst_i,
 
     /* verilator lint_off UNUSEDSIGNAL */
-    input  move_t move_i,     // holds throughout
+    input  move_t move_i,      // holds throughout
     /* verilator lint_on UNUSEDSIGNAL */
-    input  logic  nibbles_i,  // two elements to a packed byte
+    input  logic  nibbles_i,   // two elements to a packed byte
     input  logic  start_i,
     output logic  waiting_o,
     output logic  too_short_o,
@@ -34,10 +34,10 @@ module cruet_move_planner
     output logic        sponge_busy_o,
     output logic [15:0] sponge_status_o,
 
-    output chunk_t       chunk_o,
-    output scalar_addr_t from_o,
-    output logic         from_beat_o,
-    output logic [4:0]   from_lane_o
+    output chunk_t             chunk_o,
+    output scalar_addr_t       from_o,
+    output logic               from_beat_o,
+    output logic         [4:0] from_lane_o
 );
   localparam int RATE_WORDS = 17, STATE_BYTES = 200;
 
@@ -51,14 +51,14 @@ module cruet_move_planner
   logic running_q, last_word_q, permute_planned_q, permuted_q;
   logic from_input_q, from_message_q, uses_rate_q, uses_sponge_q, to_output_q;
   logic [11:0] word_q;
-  logic [2:0] byte_q;
+  logic [ 2:0] byte_q;
   logic [7:0] word_left_q, position_q;
   count_t records_q;
-  logic last_record_q;
+  logic   last_record_q;
   scalar_addr_t from_q, to_q;
 
   logic [11:0] last_word;
-  logic [2:0] last_unit;
+  logic [ 2:0] last_unit;
   assign {last_word, last_unit} = move_i.length - 1'b1;
 
   logic [11:0] last_word_index_q;
@@ -97,12 +97,12 @@ module cruet_move_planner
       word_left_q <= word_left_q >> bytes;
       if (ends_record) begin
         {word_q, byte_q} <= '0;
-        last_word_q <= last_word_index_q == '0;
-        word_left_q <= last_word_index_q == '0 ? tail_q : whole;
-        records_q   <= records_q - 1'b1;
-        last_record_q <= records_q == 2;
-        from_q      <= from_q + move_i.from_step;
-        to_q        <= to_q + move_i.to_step;
+        last_word_q      <= last_word_index_q == '0;
+        word_left_q      <= last_word_index_q == '0 ? tail_q : whole;
+        records_q        <= records_q - 1'b1;
+        last_record_q    <= records_q == 2;
+        from_q           <= from_q + move_i.from_step;
+        to_q             <= to_q + move_i.to_step;
       end else if (ends_word) begin
         logic last;
         last = word_q + 1'b1 == last_word_index_q && !from_message_q;
@@ -116,20 +116,20 @@ module cruet_move_planner
       logic is_message, is_short;
       is_message = move_i.source == SOURCE_MESSAGE;
       is_short   = move_i.length <= 8 && !is_message;
-      running_q         <= start_i;
-      {word_q, byte_q}  <= '0;
+      running_q <= start_i;
+      {word_q, byte_q} <= '0;
       last_word_index_q <= last_word;
-      last_word_q       <= is_short;
-      tail_q            <= tail;
-      word_left_q       <= is_short ? tail : whole;
-      records_q         <= move_i.records;
-      last_record_q     <= !move_i.has_records || move_i.records <= 1;
-      from_q            <= scalar_addr_t'(move_i.from);
-      to_q              <= move_i.to;
-      from_message_q    <= is_message;
-      from_input_q      <= is_message || move_i.source == SOURCE_INPUT;
-      to_output_q       <= move_i.sink == SINK_OUTPUT;
-      uses_rate_q       <= move_i.source == SOURCE_SPONGE || move_i.sink == SINK_SPONGE;
+      last_word_q <= is_short;
+      tail_q <= tail;
+      word_left_q <= is_short ? tail : whole;
+      records_q <= move_i.records;
+      last_record_q <= !move_i.has_records || move_i.records <= 1;
+      from_q <= scalar_addr_t'(move_i.from);
+      to_q <= move_i.to;
+      from_message_q <= is_message;
+      from_input_q <= is_message || move_i.source == SOURCE_INPUT;
+      to_output_q <= move_i.sink == SINK_OUTPUT;
+      uses_rate_q <= move_i.source == SOURCE_SPONGE || move_i.sink == SINK_SPONGE;
       uses_sponge_q <= move_i.source inside {SOURCE_SPONGE, SOURCE_STATE} ||
           move_i.sink inside {SINK_SPONGE, SINK_STATE};
     end
@@ -152,32 +152,32 @@ module cruet_move_planner
   assign sponge_status_o = {permuted_q ? 8'(STATE_BYTES) : position_q, position_q};
 
   // Where the chunk lies: in units within scalar memory, in bytes within anything else.
-  scalar_addr_t units, from_scalar, to_scalar;
+  scalar_addr_t progress, from_scalar, to_scalar;
   logic [7:0] offset;
   logic beat;
   logic [4:0] beat_word;
 
-  assign units = scalar_addr_t'({word_q, nibbles_i ? byte_q << 1 : byte_q});
-  assign from_scalar = from_q + (move_i.source == SOURCE_SCALARS ? units : '0);
-  assign to_scalar = to_q + (move_i.sink == SINK_SCALARS ? units : '0);
+  assign progress = scalar_addr_t'({word_q, nibbles_i ? byte_q << 1 : byte_q});
+  assign from_scalar = from_q + (move_i.source == SOURCE_SCALARS ? progress : '0);
+  assign to_scalar = to_q + (move_i.sink == SINK_SCALARS ? progress : '0);
   assign offset = nibbles_i ? {word_q[5:0], byte_q[1:0]} : {word_q[4:0], byte_q};
   assign beat = offset[7:3] >= 5'(LANES / 8);
   assign beat_word = beat ? offset[7:3] - 5'(LANES / 8) : offset[7:3];
 
   always_ff @(posedge clk_i) begin
-    from_o      <= from_scalar;
+    from_o <= from_scalar;
     from_beat_o <= beat;
     from_lane_o <= uses_rate_q && move_i.source == SOURCE_SPONGE ? position_q[7:3] : offset[7:3];
 
-    chunk_o.valid       <= !rst_i && (plans || ends_message);
-    chunk_o.keep        <= moves ? keep : '0;
-    chunk_o.odd         <= ends_record && move_i.length[0];
-    chunk_o.from_word   <= beat_word[3:0];
-    chunk_o.to          <= to_scalar;
-    chunk_o.to_beat     <= beat;
+    chunk_o.valid <= !rst_i && (plans || ends_message);
+    chunk_o.keep <= moves ? keep : '0;
+    chunk_o.odd <= ends_record && move_i.length[0];
+    chunk_o.from_word <= beat_word[3:0];
+    chunk_o.to <= to_scalar;
+    chunk_o.to_beat <= beat;
     chunk_o.ends_record <= ends_record;
-    chunk_o.ends_move   <= ends_move;
-    chunk_o.permutes    <= permutes;
+    chunk_o.ends_move <= ends_move;
+    chunk_o.permutes <= permutes;
     unique case (move_i.source)
       SOURCE_SCALARS:               chunk_o.from_offset <= from_scalar[2:0];
       SOURCE_SPONGE:                chunk_o.from_offset <= position_q[2:0];

@@ -64,7 +64,9 @@ module cruet_mover
   assign nibbles = nibbles_i && move_i.elements &&
       !(move_i.source == SOURCE_SCALARS && move_i.sink == SINK_SCALARS);
 
-  cruet_move_planner #(.LANES(LANES)) u_planner (
+  cruet_move_planner #(
+      .LANES(LANES)
+  ) u_planner (
       .clk_i,
       .rst_i,
       .move_i,
@@ -90,7 +92,9 @@ module cruet_mover
       .from_lane_o(from_lane)
   );
 
-  cruet_move_path #(.LANES(LANES)) u_path (
+  cruet_move_path #(
+      .LANES(LANES)
+  ) u_path (
       .clk_i,
       .rst_i,
       .source_i   (move_i.source),
@@ -122,20 +126,26 @@ module cruet_mover
 
   assign scalar_read_o = planned.valid && from_scalars_q;
   assign scalar_addr_o = from;
-  assign cell_read_o = '{valid: planned.valid && from_cells_q, beat: from_beat, addr: from};
+  assign cell_read_o   = '{valid: planned.valid && from_cells_q, beat: from_beat, addr: from};
 
   function automatic word_write_t write_to(sink_e wanted);
-    return '{
+    return
+    '{
         keep: sink == wanted ? chunk.keep : '0,
         word: chunk.to_word,
         data: data,
         ends_move: sink == wanted && chunk.valid && chunk.ends_move
-    };
+    }
+    ;
   endfunction
 
   always_comb out_write_o = write_to(SINK_OUTPUT);
   always_comb aes_write_o = write_to(SINK_AES);
-  assign scalar_write_o = '{banks: sink == SINK_SCALARS ? chunk.keep : '0, addr: chunk.to, data: data};
+  assign scalar_write_o = '{
+          banks: sink == SINK_SCALARS ? chunk.keep : '0,
+          addr: chunk.to,
+          data: data
+      };
 
   // To squeeze, the permutation need not wait for chunks that have already been read.
   logic absorbs;
@@ -144,13 +154,14 @@ module cruet_mover
   cruet_keccak u_keccak (
       .clk_i,
       .rst_i,
-      .clear_i    (clear_q),
-      .xor_i      (absorbs),
-      .xor_lane_i (chunk.to_word),
-      .xor_data_i (data),
-      .permute_i  ((absorbs && chunk.permutes) || (planned.valid && planned.permutes && from_sponge_q)),
-      .final_i    (absorbs && chunk.permutes && pads_q && chunk.ends_move),
-      .busy_o     (permuting),
+      .clear_i(clear_q),
+      .xor_i(absorbs),
+      .xor_lane_i(chunk.to_word),
+      .xor_data_i(data),
+      .permute_i((absorbs && chunk.permutes) ||
+                 (planned.valid && planned.permutes && from_sponge_q)),
+      .final_i(absorbs && chunk.permutes && pads_q && chunk.ends_move),
+      .busy_o(permuting),
       .read_lane_i(from_lane),
       .read_data_o(lane)
   );

@@ -1,7 +1,7 @@
 // The input stream, as the mover sees it: a head beat that is used up a few bytes at a time.
 //
-// Beats are accepted only between `open` and the item's last beat. That beat stays at the head, with
-// no bytes left, until `close`. Reset also wipes the data, which may be a secret key.
+// Beats are accepted only between `open` and the item's last beat. That beat stays at the head,
+// with no bytes left, until `close`. Reset also wipes the data, which may be a secret key.
 module cruet_stream_in
   import cruet_regs_pkg::*;
 (
@@ -22,7 +22,7 @@ module cruet_stream_in
 
     output logic [63:0] data_o,
     output logic [ 2:0] offset_o,
-    output logic [ 7:0] keep_o,    // one bit for each byte from offset_o on
+    output logic [ 7:0] keep_o,     // one bit for each byte from offset_o on
     output logic        ended_o,
     input  logic [ 3:0] take_i,
     input  logic        take_all_i

@@ -1,5 +1,6 @@
-// The controls that `set`, `shape` and `steps` write, and the vector instructions that they complete.
-// They keep their values from one operation to the next: that is how a loaded key keeps its format.
+// The controls that `set`, `shape` and `steps` write, and the vector instructions that they
+// complete. They keep their values from one operation to the next: that is how a loaded key keeps
+// its format.
 module cruet_controls
   import cruet_isa_pkg::*;
   import cruet_regs_pkg::*;
@@ -114,7 +115,7 @@ module cruet_controls
     move_o = '{
         source: source_e'(issue_i.flags[FIELD_SOURCE+:FIELD_SOURCE_BITS]),
         sink: sink_e'(issue_i.flags[FIELD_SINK+:FIELD_SINK_BITS]),
-        from: issue_i.a,
+        from : issue_i.a,
         to: scalar_addr_t'(issue_i.d),
         from_step: a_step_q,
         to_step: d_step_q,
@@ -124,7 +125,8 @@ module cruet_controls
         elements: move_flags.is_elements,
         pads: issue_i.opcode == OP_PAD
     };
-    // `pad` is a move of one byte. Its other fields are zero, so it has one record and reads a value.
+    // `pad` is a move of one byte. Its other fields are zero, so it has one record and reads a
+    // value.
     if (move_o.pads) begin
       move_o.sink      = SINK_SPONGE;
       move_o.from[7:0] = SHAKE_SUFFIX;

@@ -1,6 +1,6 @@
 // Starts and ends operations. While stopped_o is high every unit is held in reset, so an operation
-// that ends early leaves nothing behind. Reset and faults run the wipe, which cannot be aborted; the
-// error that caused it is reported when it is done.
+// that ends early leaves nothing behind. Reset and faults run the wipe, which cannot be aborted;
+// the error that caused it is reported when it is done.
 module cruet_operation
   import cruet_regs_pkg::*;
 (

@@ -57,21 +57,24 @@ module cruet_sequencer
   always_ff @(posedge clk_i) begin
     if (age_q != 2'd3) age_q <= age_q + 1'b1;
     if (advance) begin
-      pc_q        <= taken ? target() : pc_q + 1'b1;
-      next_pc_q   <= pc_q + 1'b1;
-      fetched_q   <= !taken;
-      valid_q     <= fetched_q && !taken;
-      age_q       <= '0;
-      link_q      <= next_pc_q;
-      opcode_q    <= opcode;
-      d_index_q   <= d_index;
+      pc_q <= taken ? target() : pc_q + 1'b1;
+      next_pc_q <= pc_q + 1'b1;
+      fetched_q <= !taken;
+      valid_q <= fetched_q && !taken;
+      age_q <= '0;
+      link_q <= next_pc_q;
+      opcode_q <= opcode;
+      d_index_q <= d_index;
       immediate_q <= immediate;
-      target_q    <= pc_t'(immediate);
-      own_q       <= opcode inside {[OP_ADD : OP_SUB], [OP_ADDI : OP_JAL]};
-      writes_q    <= opcode inside {[OP_ADD : OP_SHRI], [OP_LOOP : OP_GET]} && d_index != '0;
-      d_read_q    <= d_index == '0 ? '0 : writing && d_index == d_index_q ? result : registers[d_index];
-      a_read_q    <= a_index == '0 ? '0 : writing && a_index == d_index_q ? result : registers[a_index];
-      b_read_q    <= b_index == '0 ? '0 : writing && b_index == d_index_q ? result : registers[b_index];
+      target_q <= pc_t'(immediate);
+      own_q <= opcode inside {[OP_ADD : OP_SUB], [OP_ADDI : OP_JAL]};
+      writes_q <= opcode inside {[OP_ADD : OP_SHRI], [OP_LOOP : OP_GET]} && d_index != '0;
+      d_read_q <= d_index == '0 ? '0 :
+          writing && d_index == d_index_q ? result : registers[d_index];
+      a_read_q <= a_index == '0 ? '0 :
+          writing && a_index == d_index_q ? result : registers[a_index];
+      b_read_q <= b_index == '0 ? '0 :
+          writing && b_index == d_index_q ? result : registers[b_index];
     end
     if (stopped_i) begin
       pc_q <= pc_t'(entry_i);
