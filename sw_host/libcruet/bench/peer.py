@@ -11,7 +11,8 @@ import click
 
 from cruet import library, paths, tools
 from cruet.cache import cached_build, files_under
-from sw_host.libcruet.bench import liboqs
+
+from . import liboqs
 
 PROGRAM = Path(__file__).with_suffix(".c")
 NOISE = 0.03
