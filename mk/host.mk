@@ -1,4 +1,4 @@
-.PHONY: demo report record-cycles wheel
+.PHONY: demo report record-cycles mutants wheel
 
 demo: setup-demo ## generate a key and sign README.md on the simulated SoC, then verify
 	@mkdir -p build/demo
@@ -12,6 +12,9 @@ report: setup ## measure cycles into build/report/cycles.json, and the docs' tab
 
 record-cycles: setup ## the same, and accept the counts as those that the tests guard
 	$(PYTHON) -m scripts.report --record
+
+mutants: setup ## plant twenty bugs, one at a time, and check that the tests catch each
+	$(PYTHON) -m scripts.mutants
 
 wheel: setup ## build a wheel into dist/
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .

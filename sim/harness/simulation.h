@@ -1,4 +1,4 @@
-// A Verilated model, with an FST waveform if the build traces and the command line names a file.
+// A Verilated model, with an FST waveform if the build traces and is given +waveform=FILE.
 #ifndef HARNESS_SIMULATION_H
 #define HARNESS_SIMULATION_H
 
@@ -21,12 +21,13 @@ void observe(Vtop &top);
 
 class Simulation {
   public:
-    Simulation([[maybe_unused]] int argc, [[maybe_unused]] char **argv) {
+    Simulation(int argc, char **argv) {
+        context_.commandArgs(argc, argv);
 #if VM_TRACE
-        if (argc > 1) {
+        if (std::string path = option("waveform"); !path.empty()) {
             context_.traceEverOn(true);
             top.trace(&waveform_, 99);
-            waveform_.open(argv[1]);
+            waveform_.open(path.c_str());
         }
 #endif
     }
@@ -41,6 +42,12 @@ class Simulation {
 #if VM_TRACE
         waveform_.close();
 #endif
+    }
+
+    // The value of +NAME=VALUE on the command line, or nothing.
+    std::string option(const std::string &name) {
+        std::string argument = context_.commandArgsPlusMatch((name + "=").c_str());
+        return argument.empty() ? argument : argument.substr(name.size() + 2);
     }
 
     // Evaluates the inputs as they stand, for half a period of a 100 MHz clock.

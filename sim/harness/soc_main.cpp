@@ -3,13 +3,17 @@
 // Two things are skipped for speed. The coprocessor's clock stops while it is quiescent and not
 // addressed, which shortens only its count of waits. And all time stops while the firmware waits
 // for a byte that has not come.
+//
+// With +state=FOLDER it ends by saving all its state, resetting, and saving it again.
 
 #include <poll.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <deque>
+#include <fstream>
 
+#include "Vtop__Syms.h"
 #include "platform.h"
 #include "simulation.h"
 #include "uart.h"
@@ -28,11 +32,7 @@ constexpr long EXCHANGE_CYCLES = 2048;
 class Board {
   public:
     Board(int argc, char **argv) : simulation_(argc, argv), top_(simulation_.top) {
-        top_.uart_rx = top_.rst = 1;
-        for (int cycle = 0; cycle < RESET_CYCLES; cycle++) {
-            clock(true);
-        }
-        top_.rst = 0;
+        reset();
     }
 
     void run() {
@@ -42,9 +42,32 @@ class Board {
             }
             fflush(stdout);
         } while (read_input(input_.empty() && cycles_to_sleep_ <= 0));
+
+        if (std::string folder = simulation_.option("state"); !folder.empty()) {
+            save_state(folder + "/last");
+            reset();
+            while (!(top_.leds & (LED_READY | LED_FAULT))) {
+                tick();
+            }
+            save_state(folder + "/after-reset");
+        }
     }
 
   private:
+    void reset() {
+        top_.uart_rx = top_.rst = 1;
+        for (int cycle = 0; cycle < RESET_CYCLES; cycle++) {
+            clock(true);
+        }
+        top_.rst = 0;
+    }
+
+    // Every register and memory of the SoC lies in this one object.
+    void save_state(const std::string &path) {
+        const char *state = reinterpret_cast<const char *>(top_.rootp->vlSymsp);
+        std::ofstream(path, std::ios::binary).write(state, sizeof(Vtop__Syms));
+    }
+
     void clock(bool with_core) {
         top_.clk = top_.core_clk = 0;
         simulation_.half_cycle();

@@ -54,6 +54,16 @@ def test_a_fault_releases_nothing_and_wipes_the_slots(port, message):
     assert device.verify(pair.public, b"next", device.sign(pair.secret, b"next"))
 
 
+@pytest.mark.parametrize("message", [b"upset slot", b"upset signature"])
+def test_an_upset_in_the_firmwares_memory_is_a_fault(port, message):
+    device = connect(port)
+    slot, _ = device.keygen_slot(TINY, seed=SEED)
+    if message == b"upset slot":
+        device.sign(slot, message)
+    with pytest.raises(FaultError, match="nothing was released"):
+        connect(port).sign(slot, message)
+
+
 def test_the_host_discards_a_wrong_signature_and_wipes_the_device(port):
     device = connect(port)
     slot, public = device.keygen_slot(TINY)
@@ -143,10 +153,43 @@ def test_data_must_be_whole_beats_of_the_item_asked_for(link):
     assert link.request(Command.DATA, data(Item.SEED, SEED))[0] == Status.OK
 
 
-def test_another_version_of_the_protocol_is_told_ours(port):
-    port.write(Frame(Command.HELLO, 0, 5, version=2).encode())
-    while not (reply := take_frame(bytearray(port.received))):
+def exchange(port, request):
+    """Send raw bytes, and return the next reply."""
+    port.write(request)
+    while not (reply := take_frame(port.received)):
         assert port.read(60)
+    return reply
+
+
+def test_a_frame_with_any_bit_flipped_is_ignored(port):
+    clean = Frame(Command.HELLO, 1, 5, b"payload").encode()
+    for bit in range(8 * len(clean)):
+        flipped = int.from_bytes(clean) ^ 1 << bit
+        port.write(flipped.to_bytes(len(clean)) + bytes(2064))
+    assert exchange(port, Frame(Command.HELLO, 2, 6).encode()).session == 6
+
+
+def test_a_repeated_or_stale_request_is_not_carried_out_again(port):
+    hello = Frame(Command.HELLO, 0, 5).encode()
+    session = int.from_bytes(exchange(port, hello).payload, "little")
+    erase = Frame(Command.SLOT_ERASE, 1, session, b"\0").encode()
+    store = Frame(Command.SLOT_STORE, 2, session, protocol.pack("slot_store_t", seed_bytes=1))
+    begin = Frame(Command.START, 3, session, start(Operation.KEYGEN, TINY)).encode()
+    replies = [exchange(port, each) for each in (erase, store.encode(), begin, begin)]
+    assert [reply.code for reply in replies] == [Status.OK] * 4
+    listing = exchange(port, erase + hello + Frame(Command.SLOT_LIST, 4, session).encode())
+    assert (listing.sequence, len(listing.payload)) == (4, protocol.size_of("slot_entry_t"))
+
+
+def test_a_slots_secret_never_crosses_the_link(port):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY, seed=SEED)
+    assert device.public_key(slot) == public
+    assert SEED[:7] not in port.received
+
+
+def test_another_version_of_the_protocol_is_told_ours(port):
+    reply = exchange(port, Frame(Command.HELLO, 0, 5, version=2).encode())
     assert (reply.code, reply.version) == (Status.VERSION, 1)
 
 

@@ -1,7 +1,6 @@
 """The coprocessor's RTL, through the firmware and the Python API, against the vectors."""
 
 import random
-from pathlib import Path
 
 import pytest
 
@@ -165,11 +164,3 @@ def test_selftest_and_bench_from_the_command_line(run):
     assert "firmware" in run("selftest --device rtl --json").objects[0]["tests"]
     table = run("bench --device rtl --alg", TINY).out.decode()
     assert all(word in table for word in ("hash", "expansion", "array", "solver", "waiting", "aes"))
-
-
-def test_waveform(run):
-    assert run(f"keygen --out k --alg {TINY} --device rtl --waveform keygen.fst").status == 0
-    header = Path("keygen.fst").read_bytes()
-    end_time, signals = (int.from_bytes(header[at : at + 8], "big") for at in (17, 49))
-    assert end_time > 10_000
-    assert signals > 1000

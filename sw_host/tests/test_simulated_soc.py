@@ -1,19 +1,22 @@
 """The whole SoC, at its UART pins, and `cruet sim` as a stand-in for a board."""
 
+import hashlib
 import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 import cruet
-from cruet.sim import firmware
+from cruet.device.ports import ProcessPort
+from cruet.hdl.builds import find_build
+from cruet.sim import firmware, verilate
 
 from . import vectors
-from .links import TINY
+from .links import TINY, Tap, connect
 
 CRUET = [sys.executable, "-m", "cruet"]
 PATIENT = "--timeout 120"
@@ -52,6 +55,29 @@ def test_a_key_that_streams_signs_its_retry_case(cpu):
         assert soc.sign(pair.secret, case.message, random=case.random) == case.signature
         assert (soc.last_report.attempts, soc.last_report.streamed) == (2, True)
         assert soc.verify(pair.public, case.message, case.signature)
+
+
+@pytest.mark.parametrize("ending", ["zeroize", "erase", "close", "nothing"])
+def test_no_part_of_the_soc_keeps_a_wiped_seed(tmp_path, ending):
+    """sim/probe looks harder at the core; this adds the RISC-V, its RAM and the UART."""
+    seed = hashlib.sha256(b"a seed to look for").digest()
+    command = [verilate.soc_simulator(find_build()), f"+state={tmp_path}"]
+    with closing(ProcessPort(command)) as simulator:
+        device = connect(Tap(simulator))
+        key = device.keygen(TINY, seed=seed).secret
+        device.sign(key if ending == "close" else device.load_slot(key), b"m", check=True)
+        {
+            "zeroize": device.zeroize,
+            "erase": lambda: device.erase_slot(0),
+            "close": device.close,
+            "nothing": lambda: None,
+        }[ending]()
+
+    def shows_seed(name):
+        state = (tmp_path / name).read_bytes()
+        return any(seed[at : at + 4] in state for at in range(29))
+
+    assert (shows_seed("last"), shows_seed("after-reset")) == (ending == "nothing", False)
 
 
 @pytest.mark.parametrize("options", ["--pty", "--port 0 --device rtl"])

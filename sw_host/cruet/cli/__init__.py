@@ -8,6 +8,7 @@ import click
 
 from cruet.cli import output
 from cruet.cli.keygen import keygen
+from cruet.cli.microcode import asm, disasm, timeline, trace
 from cruet.cli.signatures import sign, verify
 from cruet.cli.sim import sim
 from cruet.cli.slots import slot
@@ -19,7 +20,22 @@ EXIT_BROKEN_PIPE = 141
 
 
 @click.group(
-    commands=[keygen, sign, verify, slot, sim, algs, info, selftest, zeroize, bench],
+    commands=[
+        keygen,
+        sign,
+        verify,
+        slot,
+        sim,
+        algs,
+        info,
+        selftest,
+        zeroize,
+        bench,
+        asm,
+        disasm,
+        trace,
+        timeline,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="cruet-pqc")

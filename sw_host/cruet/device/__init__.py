@@ -37,10 +37,10 @@ def open_device(
     from cruet.device.coprocessor import Coprocessor
     from cruet.device.link import Link
     from cruet.device.ports import SerialPort
-    from cruet.sim import start_simulator
+    from cruet.sim import DeferredSimulator
 
     if kind in ("sim", "rtl"):
-        simulator = start_simulator(kind, variant or None, Path(waveform) if waveform else None)
+        simulator = DeferredSimulator(kind, variant or None, Path(waveform) if waveform else None)
         return Coprocessor(
             name, Link(simulator, name, timeout or _SIMULATOR_TIMEOUT), lasting=False
         )

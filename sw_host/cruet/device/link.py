@@ -72,7 +72,6 @@ class Link:
         self._session = 0
         self._sequence = 0
         self.timeout = timeout
-        self.retransmissions = 0
 
     def connect(self) -> None:
         """Start a new session, which ends the one before and whatever it was doing."""
@@ -86,9 +85,9 @@ class Link:
         """Send a command and return the reply's status and payload."""
         self._sequence = (self._sequence + 1) % 2**16
         encoded = Frame(command, self._sequence, self._session, payload).encode()
+        self._port.write(encoded)
         started = time.monotonic()
         deadline = started + self.timeout
-        self._port.write(encoded)
         reply = self._await_reply(deadline)
         if reply is not None:
             # Only a reply to a first try measures the round trip (Karn's rule).
@@ -101,7 +100,6 @@ class Link:
                     f"no answer from {self._name} in {self.timeout:g} s; "
                     "check the cable, the baud rate and the bitstream"
                 )
-            self.retransmissions += 1
             self._patience = max(self._port.patience, min(2 * self._patience, self.timeout / 4))
             self._port.write(_FLUSH + encoded)
             reply = self._await_reply(deadline)

@@ -24,4 +24,25 @@ def start_simulator(kind: str, build: str | None, waveform: Path | None = None) 
         )
     else:
         program = verilate.core_simulator(chosen, waveform=traces)
-    return ProcessPort([program, waveform.absolute()] if waveform else [program])
+    return ProcessPort([program, f"+waveform={waveform}"] if waveform else [program])
+
+
+class DeferredSimulator:
+    """A port that starts its simulator at the first byte, so that a refusal waits for no build."""
+
+    patience = ProcessPort.patience
+
+    def __init__(self, kind: str, build: str | None, waveform: Path | None) -> None:
+        self._settings = (kind, find_build(build).name, waveform)
+        self._port: ProcessPort | None = None
+
+    def write(self, data: bytes) -> None:
+        self._port = self._port or start_simulator(*self._settings)
+        self._port.write(data)
+
+    def read(self, timeout: float) -> bytes:
+        return self._port.read(timeout) if self._port else b""
+
+    def close(self) -> None:
+        if self._port:
+            self._port.close()

@@ -37,13 +37,14 @@ def core_simulator(
     design: Sequence[Path] | None = None,
     extra: Sequence[str | Path] = (),
 ) -> Path:
-    """The program behind `rtl`.
+    """The program behind `rtl`. With `waveform` it can also log its activity.
 
     A test can make a `variant` of it, with `extra` arguments for Verilator, or with a `design`
     that has no parameters, such as a netlist, in place of the RTL.
     """
     parameters = [] if design else [f"-G{name}={value}" for name, value in build.parameters.items()]
     hardware = [*extra, *parameters, *(design or core_sources())]
+    hardware += [HARNESS / "cruet_activity_log.sv"] if waveform and not design else []
 
     def arguments(folder: Path) -> list[str | Path]:
         objects = firmware.host_objects(
@@ -88,7 +89,10 @@ def _simulator(
         (folder / "model" / _PROGRAM).replace(folder / _PROGRAM)
 
     sources = [each for each in inputs if isinstance(each, Path)]
-    sources += [*firmware.inputs(), *files_under(HARNESS)]
+    sources += [
+        *firmware.inputs(),
+        *(each for each in files_under(HARNESS) if each.suffix != ".sv"),
+    ]
     settings = str([inputs, flags, _MAKE_SETTINGS, tools.CONDA_PACKAGES["verilator"]])
     return (
         cached_build(f"simulators/{name}", sources, verilate, settings, incremental=True) / _PROGRAM

@@ -3,7 +3,7 @@
 //
 // Signing one of these messages makes it misbehave: "corrupt" flips a bit of the signature, "fault"
 // reports a fault, "hang" never finishes, "leak" sends the secret key, and "break" spoils every
-// later key generation.
+// later key generation. "upset slot" and "upset signature" flip a bit in the firmware's own copy.
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +41,20 @@ static bool pending, hung, broken;
 static bool message_is(const char *text) {
     const item_t *message = &items[CRUET_CORE_ITEM_MESSAGE];
     return message->length == strlen(text) && !memcmp(message->bytes, text, message->length);
+}
+
+// Searches the program's zero-initialised memory, which holds all of the firmware's state.
+__attribute__((no_sanitize("address"))) static void upset_copy_of(const item_t *item) {
+    extern uint8_t __bss_start[], _end[];
+    for (uint8_t *at = __bss_start; at + item->length <= _end; at++) {
+        size_t same = 0;
+        while (same < item->length && at[same] == item->bytes[same]) {
+            same++;
+        }
+        if (same == item->length && ((uintptr_t)at - (uintptr_t)items) >= sizeof items) {
+            at[0] ^= 1;
+        }
+    }
 }
 
 static cruet_status compute(cruet_ctx *context, const cruet_alg *alg) {
@@ -173,6 +187,11 @@ bool cruet_core_try_pop(cruet_core *core, cruet_core_beat *beat) {
     *beat = (cruet_core_beat){.keep = (1u << count) - 1, .item = output, .last = !count};
     memcpy(&beat->data, items[output].bytes + output_sent, count);
     output_sent += count;
+    if (!count && message_is("upset slot")) {
+        upset_copy_of(&items[CRUET_CORE_ITEM_SECRET_KEY]);
+    } else if (!count && message_is("upset signature")) {
+        upset_copy_of(&items[CRUET_CORE_ITEM_SIGNATURE]);
+    }
     output = count ? output : CRUET_CORE_ITEM_NONE;
     return true;
 }

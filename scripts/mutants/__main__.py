@@ -1,0 +1,83 @@
+"""Plant each bug of mutants.toml in build/mutants/tree, and run its test there."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cruet import paths
+from scripts.mutants import Mutant, all_mutants
+
+FOLDER = paths.BUILD / "mutants"
+TREE = FOLDER / "tree"
+
+#: A bug that stops the build proves nothing about the tests.
+_BUILD_FAILURE = re.compile(r"ToolError|AssemblyError|%Error|: error: ")
+
+
+def restore_tree() -> None:
+    """Copy only what differs, so that builds in the copy stay incremental."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=paths.ROOT, text=True).split("\0"):
+        source, copy = paths.ROOT / name, TREE / name
+        if source.is_file() and not (copy.exists() and copy.read_bytes() == source.read_bytes()):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(source.read_bytes())
+            copy.chmod(source.stat().st_mode)
+    if not (TREE / paths.TOOLS.name).exists():
+        (TREE / paths.TOOLS.name).symlink_to(paths.TOOLS)
+
+
+def run_python(arguments: list[str], log: Path) -> int:
+    variables = os.environ | {"PYTHONPATH": str(TREE / "sw_host")}
+    with log.open("w") as output:
+        command = [sys.executable, "-m", *arguments]
+        return subprocess.call(command, cwd=TREE, env=variables, stdout=output, stderr=output)
+
+
+def run_tests(tests: list[str], log: Path) -> int:
+    return run_python(["pytest", "-q", "--exitfirst", "--tb=short", "-m", "not slow", *tests], log)
+
+
+def verdict(mutant: Mutant, log: Path) -> str:
+    path = TREE / mutant.file
+    originals = {each: each.read_bytes() for each in (path, *TREE.glob("rtl/isa/*.sv"))}
+    try:
+        path.write_text(mutant.apply(path.read_text()))
+        if path.suffix == ".s" and run_python(["scripts.generate.isa"], log):
+            return "BROKEN"
+        status = run_tests([mutant.test], log)
+    finally:
+        for each, contents in originals.items():
+            each.write_bytes(contents)
+    if status == pytest.ExitCode.OK:
+        return "SURVIVED"
+    failed = status == pytest.ExitCode.TESTS_FAILED
+    return "caught" if failed and not _BUILD_FAILURE.search(log.read_text()) else "BROKEN"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.mutants", description=__doc__)
+    parser.add_argument("numbers", nargs="*", type=int, help="only these, counting from 1")
+    numbers = parser.parse_args().numbers
+    chosen = {n: each for n, each in enumerate(all_mutants(), 1) if not numbers or n in numbers}
+
+    restore_tree()
+    print("Running the tests without any bug first", flush=True)
+    if run_tests(sorted({each.test for each in chosen.values()}), FOLDER / "clean.log"):
+        sys.exit(f"They fail even so; see {FOLDER / 'clean.log'}")
+    caught = 0
+    for number, mutant in chosen.items():
+        outcome = verdict(mutant, FOLDER / f"{number}.log")
+        caught += outcome == "caught"
+        print(f"{number:2}  {outcome:8}  {mutant.file}: {mutant.bug}", flush=True)
+    print(f"{caught} of {len(chosen)} caught; the logs are in {FOLDER}")
+    sys.exit(caught != len(chosen))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""What the RTL does in each cycle of one operation, and the instruction trace that follows."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from cruet.algorithms import Algorithm
+from cruet.benchmark import bench
+from cruet.device.base import Report
+from cruet.device.coprocessor import Coprocessor
+from cruet.device.link import Link
+from cruet.device.ports import ProcessPort
+from cruet.device.protocol import Operation
+from cruet.hdl.builds import find_build
+from cruet.hdl.registers import register_map
+from cruet.isa.assembler import assemble_file
+from cruet.isa.disassembler import disassemble
+from cruet.sim.verilate import core_simulator
+
+UNITS = ("array", "AES", "SHAKE")
+
+
+class Cycle(NamedTuple):
+    phase: int
+    working: tuple[bool, ...]  # for each of UNITS
+    retired: int | None  # the address of the instruction that ended
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Waits are left out, so there are as many `cycles` as the report counts."""
+
+    report: Report
+    cycles: list[Cycle]
+
+
+def record(op: str, alg: Algorithm | str | None = None, build: str | None = None) -> Activity:
+    """Run `keygen`, `sign` or `verify` on `rtl`, with the inputs of `cruet bench`."""
+    program = core_simulator(find_build(build), waveform=True)
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "activity"
+        link = Link(ProcessPort([program, f"+activity={log}"]), "rtl", ProcessPort.patience)
+        with Coprocessor("rtl", link, lasting=False) as device:
+            report = next(report for report in bench(device, alg) if report.op == op)
+        with log.open() as lines:
+            return Activity(report, _last_run(lines, Operation[op.upper()]))
+
+
+def instruction_trace(activity: Activity) -> Iterator[str]:
+    """One line for each instruction, as it leaves the sequencer."""
+    program = assemble_file()
+    yield f"{'cycle':>8} {'took':>6} {'addr':>4}  {'instruction':36} source"
+    previous = 0
+    for number, cycle in enumerate(activity.cycles, 1):
+        if cycle.retired is not None:
+            word, line = program.words[cycle.retired], program.lines[cycle.retired]
+            timing = f"{number:8} {number - previous:6} {cycle.retired:4}"
+            yield f"{timing}  {disassemble(word):36} {line!s:17} {' '.join(line.text.split())}"
+            previous = number
+
+
+def _last_run(lines: Iterable[str], command: int) -> list[Cycle]:
+    waiting = register_map().enums["phase"]["WAIT"]
+    cycles: list[Cycle] = []
+    wanted = False
+    for line in lines:
+        match line.split():
+            case [started]:
+                wanted = int(started) == command
+                cycles = [] if wanted else cycles
+            case [phase, working, address] if wanted and int(phase) != waiting:
+                retired = None if address == "-1" else int(address)
+                cycles.append(Cycle(int(phase), tuple(bit == "1" for bit in working), retired))
+    return cycles
