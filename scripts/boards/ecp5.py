@@ -23,7 +23,7 @@ def build_bitstream(board: Board, build: Build, folder: Path) -> None:
     read = attach_core(core, build, sources[len(core) :], folder)
     overrides = " ".join(f"-set {name} {value}" for name, value in board.parameters.items())
     flow = [
-        "synth_ecp5 -noflatten -top cruet_board",
+        "synth_ecp5 -noflatten -nowidelut -top cruet_board",
         "flatten -noscopeinfo",
         "write_json cruet.json",
     ]

@@ -2,7 +2,6 @@
 
 SEED=7       another random seed
 WAVES=1      record an FST waveform
-COVERAGE=1   record line and toggle coverage
 """
 
 import os
@@ -24,10 +23,6 @@ COCOTB_MAIN = config.share_dir / "lib/verilator/verilator.cpp"
 COCOTB_LINK = f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"
 
 
-def _enabled(variable: str) -> bool:
-    return os.environ.get(variable, "0") not in ("", "0")
-
-
 def build_bench(
     top: str,
     parameters: Mapping[str, int],
@@ -39,10 +34,10 @@ def build_bench(
     """The folder of a simulator that is built once for each state of its sources."""
     flags = [f"-G{key}={value}" for key, value in parameters.items()]
     name = "-".join([name, *map(str, parameters.values())])
-    if _enabled("WAVES"):
+    if os.environ.get("WAVES") == "1":
         flags += ["--trace-fst", "--trace-structs"]
         name += "-waves"
-    if _enabled("COVERAGE"):
+    if "CRUET_COVERAGE" in os.environ:
         flags += ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
         name += "-coverage"
     rules = ["`verilator_config", f'public_flat_rw -module "{top}" -port "*"']
@@ -96,6 +91,10 @@ def run_bench(
     results.parent.mkdir(exist_ok=True)
     seed = os.environ.get("SEED", "1")
     module = Path(test_file).resolve().relative_to(paths.ROOT).with_suffix("")
+    # Whatever the RTL leaves undefined, and every register at power-up, is random.
+    plusargs = ["+verilator+rand+reset+2", f"+verilator+seed+{int(seed) % 2**30 + 1}"]
+    if coverage := os.environ.get("CRUET_COVERAGE"):
+        plusargs.append(f"+verilator+coverage+file+{coverage}/{label}.dat")
     try:
         get_runner("verilator").test(
             ".".join(module.parts),
@@ -106,8 +105,7 @@ def run_bench(
             results_xml=str(results),
             seed=seed,
             test_filter=tests,
-            # Whatever the RTL leaves undefined, and every register at power-up, is random.
-            plusargs=["+verilator+rand+reset+2", f"+verilator+seed+{int(seed) % 2**30 + 1}"],
+            plusargs=plusargs,
             extra_env={
                 "PYTHONWARNINGS": "ignore::DeprecationWarning",  # cocotbext raises many
                 **{key: str(value) for key, value in parameters.items()},

@@ -12,8 +12,8 @@ import cruet
 from cruet.errors import LinkError
 from sim.probe.probe import MESSAGE, probed_device, read_events, read_state
 
-#: These see only the public seed and what AES makes of it.
-PUBLIC = (".u_fill.",)
+#: This unit sees only the public seed and what AES makes of it.
+PUBLIC_UNIT = ".u_fill."
 
 
 def states(folder, alg, key_number, reset_cycle):
@@ -30,9 +30,16 @@ def states(folder, alg, key_number, reset_cycle):
     return read_state(folder, 0), read_state(folder, len(read_events(folder).ends) - 1)
 
 
+def is_public(name, state):
+    """Whether the register is in that unit, or is the one that copies its output."""
+    if name.endswith("u_key_memory.write_data_q"):
+        return any(state[name] in state[source] for source in state if PUBLIC_UNIT in source)
+    return PUBLIC_UNIT in name
+
+
 def differences(one, other):
-    secret = (name for name in one if not any(part in name for part in PUBLIC))
-    return [name for name in secret if one[name] != other[name]]
+    differing = (name for name in one if one[name] != other[name])
+    return [name for name in differing if not (is_public(name, one) and is_public(name, other))]
 
 
 @pytest.mark.parametrize("alg", ["uov-r3-Ip-pkc-skc", "uov-r3-Ip-classic", "mayo-r3-1"])

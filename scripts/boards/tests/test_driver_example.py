@@ -1,0 +1,43 @@
+"""The C example of docs/integration.md, run on the RTL in place of the firmware."""
+
+import re
+import subprocess
+
+import cruet
+from cruet import paths, tools
+from cruet.cache import cached_build
+from cruet.hdl.builds import find_build
+from cruet.sim import firmware
+from cruet.sim.verilate import core_simulator
+from sw_host.tests import vectors
+
+PAGE = paths.ROOT / "docs/integration.md"
+MAIN = """
+#include <stdio.h>
+
+void __wrap_firmware_run(void) {
+    static uint8_t input[4096], signature[135];
+    size_t length = fread(input, 1, sizeof input, stdin);
+    if (sign(NULL, signature, input, input + 32, input + 48, length - 48))
+        fwrite(signature, 1, sizeof signature, stdout);
+}
+"""
+
+
+def compile_example(folder):
+    (example,) = re.findall(r"(?s)```c\n(.*?)```", PAGE.read_text())
+    (folder / "example.c").write_text(example + MAIN)
+    compiler = [tools.find("cc"), "-std=c11", "-Wall", "-Werror", "-fPIE", f"-I{firmware.DRIVER}"]
+    subprocess.run([*compiler, "-c", "example.c"], cwd=folder, check=True)
+
+
+def test_the_example_signs():
+    folder = cached_build("driver-example", [PAGE, *firmware.inputs()], compile_example, MAIN)
+    extra = ["-LDFLAGS", "-Wl,--wrap=firmware_run", folder / "example.o"]
+    program = core_simulator(find_build(), variant="example", extra=extra)
+
+    case = vectors.hardest("uov-r3-Ip-pkc-skc")
+    key = cruet.open_device("cpu").keygen(case.alg, seed=case.seed).secret.data
+    request = key + case.random + case.message
+    run = subprocess.run(program, input=request, capture_output=True, check=True)
+    assert run.stdout == case.signature
