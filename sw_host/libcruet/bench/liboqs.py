@@ -23,7 +23,7 @@ def source() -> Path:
     def fetch(folder: Path) -> None:
         shutil.copy(MANIFEST, folder)
         (folder / "unused.rs").touch()
-        command = [tools.find("cargo"), "metadata", "--quiet", "--format-version=1"]
+        command = [str(tools.find("cargo")), "metadata", "--quiet", "--format-version=1"]
         packages = json.loads(subprocess.check_output(command, cwd=folder))["packages"]
         crate = next(package for package in packages if package["name"] == "oqs-sys")
         shutil.copytree(Path(crate["manifest_path"]).with_name("liboqs"), folder / "liboqs")

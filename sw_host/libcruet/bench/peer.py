@@ -39,7 +39,7 @@ def _build(folder: Path) -> None:
     log, peer = folder / "build.log", liboqs.native()
     tools.run(["cmake", "-S", library.SOURCE, "-B", folder, "-DCMAKE_BUILD_TYPE=Release"], log)
     tools.run(["cmake", "--build", folder, "--target", "cruet_static"], log)
-    includes = ["-I", library.SOURCE / "include", "-I", peer / "include"]
+    includes = [f"-I{root / 'include'}" for root in (library.SOURCE, peer)]
     archives = [folder / "libcruet.a", peer / "lib" / "liboqs.a"]
     tools.run(["cc", "-O2", "-pthread", *includes, PROGRAM, *archives, "-o", folder / "peer"], log)
 
