@@ -9,19 +9,24 @@ module cruet_activity_log (
     input logic       busy_i,
     input logic [2:0] phase_i,
     input logic [2:0] working_i,
-    input logic       retires_i,
+    input logic       advances_i,
+    input logic       halts_i,
     input int         address_i
 );
   string path;
   int file = 0;
+  logic halted_q = 0, retires;
+
+  assign retires = !halted_q && (advances_i || halts_i);
 
   initial if ($value$plusargs("activity=%s", path)) file = $fopen(path, "w");
   final if (file != 0) $fclose(file);
 
   always @(posedge clk_i) begin
+    halted_q <= !start_i && (halted_q || halts_i);
     if (file != 0 && start_i) $fdisplay(file, "%0d", command_i);
     if (file != 0 && busy_i) begin
-      $fdisplay(file, "%0d %b %0d", phase_i, working_i, retires_i ? address_i : -1);
+      $fdisplay(file, "%0d %b %0d", phase_i, working_i, retires ? address_i : -1);
     end
   end
 endmodule
@@ -30,9 +35,10 @@ bind cruet_engine cruet_activity_log u_activity_log (
     .clk_i,
     .start_i,
     .command_i,
-    .busy_i   (busy_o),
-    .phase_i  (phase_o),
+    .busy_i(busy_o),
+    .phase_i(phase_o),
     .working_i({array_used_o, aes_used_o, u_mover.permuting}),
-    .retires_i(u_sequencer.valid_q && (u_sequencer.advance || halt) && !stopped),
+    .advances_i(u_sequencer.valid_q && u_sequencer.advance && !stopped),
+    .halts_i(halt),
     .address_i(int'(u_sequencer.link_q) - 1)
 );

@@ -4,16 +4,16 @@
 // addressed, which shortens only its count of waits. And all time stops while the firmware waits
 // for a byte that has not come.
 //
-// With +state=FOLDER it ends by saving all its state, resetting, and saving it again.
+// With +state=FOLDER it ends by saving what soc_state.vlt lists, resetting, and saving it again.
 
 #include <poll.h>
 #include <unistd.h>
+#include <verilated_syms.h>
 
 #include <cstdio>
 #include <deque>
 #include <fstream>
 
-#include "Vtop__Syms.h"
 #include "platform.h"
 #include "simulation.h"
 #include "uart.h"
@@ -62,10 +62,15 @@ class Board {
         top_.rst = 0;
     }
 
-    // Every register and memory of the SoC lies in this one object.
     void save_state(const std::string &path) {
-        const char *state = reinterpret_cast<const char *>(top_.rootp->vlSymsp);
-        std::ofstream(path, std::ios::binary).write(state, sizeof(Vtop__Syms));
+        std::ofstream file(path, std::ios::binary);
+        for (const auto &[scope_name, scope] : *top_.contextp()->scopeNameMap()) {
+            if (scope->varsp()) {
+                for (const auto &[name, variable] : *scope->varsp()) {
+                    file.write(static_cast<const char *>(variable.datap()), variable.totalSize());
+                }
+            }
+        }
     }
 
     void clock(bool with_core) {

@@ -18,7 +18,11 @@ CONDA_PACKAGES = {
     "verilator": "verilator=5.052 zlib lz4-c",  # waveforms need the last two
     "yosys": "yosys=0.69",
     "ccache": "ccache",
+    "cargo": "rust=1.96",
 }
+
+#: The exception: cargo only fetches and builds the peers, so the user's own will do.
+_ANY_VERSION = {"cargo"}
 
 JOBS = str(os.cpu_count() or 1)
 
@@ -44,7 +48,7 @@ def environment() -> dict[str, str]:
 
 def find(name: str) -> Path:
     """The path of a program. Raises ToolError, saying how to install it, if there is none."""
-    if name in CONDA_PACKAGES:
+    if name in CONDA_PACKAGES and not _users_own(name):
         install([name])
         return paths.TOOLS / "bin" / name
     if found := shutil.which(name, path=environment()["PATH"]):
@@ -71,6 +75,7 @@ def run(command: Sequence[str | Path], log: Path, cwd: Path | None = None) -> No
 
 def install(names: Sequence[str]) -> None:
     """Add these programs to the conda environment, unless they are there."""
+    names = [name for name in names if not _users_own(name)]
     if set(names) <= _installed():
         return
     paths.BUILD.mkdir(parents=True, exist_ok=True)
@@ -80,6 +85,10 @@ def install(names: Sequence[str]) -> None:
             wanted = sorted({*names, *_installed()})
             _fetch([spec for name in wanted for spec in CONDA_PACKAGES[name].split()])
             _record().write_text("\n".join(CONDA_PACKAGES[name] for name in wanted))
+
+
+def _users_own(name: str) -> bool:
+    return name in _ANY_VERSION and shutil.which(name) is not None
 
 
 def _record() -> Path:

@@ -33,6 +33,8 @@ def _no_default_device(monkeypatch):
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsysbinary):
     """Run a command line in an empty folder that holds one file, `message`."""
+    cruet.list_algorithms()  # building libcruet prints a line
+    capsysbinary.readouterr()
     monkeypatch.chdir(tmp_path)
     (tmp_path / "message").write_bytes(b"oil and vinegar\n")
 

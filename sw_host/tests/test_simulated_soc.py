@@ -58,8 +58,8 @@ def test_a_key_that_streams_signs_its_retry_case(cpu):
 
 
 @pytest.mark.parametrize("ending", ["zeroize", "erase", "close", "nothing"])
-def test_no_part_of_the_soc_keeps_a_wiped_seed(tmp_path, ending):
-    """sim/probe looks harder at the core; this adds the RISC-V, its RAM and the UART."""
+def test_the_soc_keeps_nothing_of_a_wiped_seed(tmp_path, ending):
+    """The RISC-V's registers, its RAM and the UART. sim/probe scans the core."""
     seed = hashlib.sha256(b"a seed to look for").digest()
     command = [verilate.soc_simulator(find_build()), f"+state={tmp_path}"]
     with closing(ProcessPort(command)) as simulator:

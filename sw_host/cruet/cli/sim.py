@@ -25,6 +25,7 @@ from cruet.errors import UsageError
 @click.option("--waveform", type=Path, metavar="FILE.fst", help="Record every signal.")
 def sim(pty: bool, port: int | None, device: str, waveform: Path | None) -> None:
     """Run the simulated SoC until Ctrl-C, as if it were a board. Prints its address first."""
+    from cruet.device.link import Link
     from cruet.sim import serve, start_simulator
 
     kind, _, build = device.partition(":")
@@ -36,5 +37,6 @@ def sim(pty: bool, port: int | None, device: str, waveform: Path | None) -> None
         closing(serve.Terminal() if port is None else serve.Loopback(port)) as endpoint,
         closing(start_simulator(kind, build or None, waveform)) as simulator,
     ):
+        Link(simulator, device, simulator.patience).connect()  # wait until it has booted
         click.echo(endpoint.address)
         serve.relay(endpoint, simulator)

@@ -12,6 +12,7 @@ import serial
 from cruet.errors import LinkError, UsageError
 
 _READ_SLICE_SECONDS = 0.02
+_READ_BYTES = 65536
 _EXIT_SECONDS = 30
 
 
@@ -43,15 +44,24 @@ class SerialPort:
 
     def read(self, timeout: float) -> bytes:
         try:
-            data = bytearray(self._serial.read(1))
-            while data and len(data) < 4096 and (waiting := self._serial.in_waiting):
-                data += self._serial.read(waiting)
+            data = self._serial.read(1)
+            if data:
+                data += self._read_waiting()
         except OSError as error:
             raise self._lost(error) from None
-        return bytes(data)
+        return data
 
     def close(self) -> None:
         self._serial.close()
+
+    def _read_waiting(self) -> bytes:
+        if not self._url.lower().startswith("socket:"):
+            return self._serial.read(self._serial.in_waiting)
+        self._serial.timeout = 0  # a socket's in_waiting is never more than 1
+        try:
+            return self._serial.read(_READ_BYTES)
+        finally:
+            self._serial.timeout = _READ_SLICE_SECONDS
 
     def _lost(self, error: OSError) -> LinkError:
         return LinkError(f"lost {self._url} ({_cause(error)}); is it unplugged or in use?")
@@ -90,7 +100,7 @@ class ProcessPort:
     def read(self, timeout: float) -> bytes:
         if not select.select([self], [], [], timeout)[0]:
             return b""
-        if data := os.read(self.fileno(), 65536):
+        if data := os.read(self.fileno(), _READ_BYTES):
             return data
         raise LinkError("the simulator stopped")
 

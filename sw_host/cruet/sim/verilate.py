@@ -62,7 +62,8 @@ def soc_simulator(build: Build, *, waveform: bool = False) -> Path:
     def arguments(folder: Path) -> list[str | Path]:
         files = soc.generate_sim_soc(build.name, folder, firmware.rom_image(build.name, CLOCK_HZ))
         bit_time = ["-CFLAGS", f"-DCYCLES_PER_BIT={soc.SIM_CYCLES_PER_BIT}"]
-        return ["--top-module", "cruet_soc", *bit_time, *files, HARNESS / "soc_main.cpp"]
+        files = [HARNESS / "soc_state.vlt", *files, HARNESS / "soc_main.cpp"]
+        return ["--top-module", "cruet_soc", *bit_time, *files]
 
     return _simulator(f"sim-{build.name}", soc.soc_inputs(), arguments, waveform)
 
