@@ -1,7 +1,6 @@
 """The generated parts of docs/performance.md."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from cruet import find_algorithm, paths
@@ -23,10 +22,14 @@ def update_page(results: Results) -> None:
         "area": _area(),
     }
     for name, table in tables.items():
-        if table:
-            between = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-            text = between.sub(table, text)
+        text = fill(text, name, table) if table else text
     PAGE.write_text(text)
+
+
+def fill(page: str, name: str, table: str) -> str:
+    """Put the table between its two marker comments."""
+    start = page.index(f"<!-- {name} -->\n") + len(f"<!-- {name} -->\n")
+    return page[:start] + table + page[page.index("<!-- end -->", start) :]
 
 
 def misses(results: Results) -> Iterator[str]:

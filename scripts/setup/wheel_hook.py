@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from packaging.tags import platform_tags
 
-SOURCES = ["constraints", "firmware", "rtl", "sim/harness", "sim/model", "sw_host/libcruet/include"]
+SOURCES = ["firmware", "rtl", "sim/harness", "sw_host/libcruet/include"]
 
 
 class WheelHook(BuildHookInterface):  # type: ignore[misc]

@@ -27,7 +27,7 @@ _ANY_VERSION = {"cargo"}
 JOBS = str(os.cpu_count() or 1)
 
 _DEBIAN_PACKAGES = {
-    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
     "riscv64-unknown-elf-objcopy": "binutils-riscv64-unknown-elf",
     "arm-none-eabi-gcc": "gcc-arm-none-eabi libnewlib-arm-none-eabi",
     "aarch64-linux-gnu-gcc": "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",

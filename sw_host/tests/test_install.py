@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cruet import paths
+from cruet import ToolError, paths, tools
 
 from .links import TINY
 
@@ -44,6 +44,12 @@ def test_a_wheel_needs_nothing_else_on_the_cpu(tmp_path):
     environment.sign_and_verify()
     assert not (tmp_path / "cache").exists()
     assert "[sim]" in environment.run("cruet", "info", "--device", "sim", status=3)
+
+
+def test_a_missing_tool_is_named_with_its_package(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ToolError, match="apt install gcc-riscv64-unknown-elf"):
+        tools.find("riscv64-unknown-elf-gcc")
 
 
 @pytest.mark.slow

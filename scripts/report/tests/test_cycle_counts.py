@@ -25,6 +25,12 @@ def test_no_count_rises_above_its_record(alg, build):
         assert sum(entry["phases"].values()) == entry["cycles"]
 
 
+def test_the_page_keeps_its_other_text_when_a_table_is_filled():
+    page = "<!-- a -->\n<!-- end -->\ntext\n<!-- b -->\nold\n<!-- end -->\n"
+    filled = tables.fill(tables.fill(page, "a", "one\n"), "b", "two\n")
+    assert filled == "<!-- a -->\none\n<!-- end -->\ntext\n<!-- b -->\ntwo\n<!-- end -->\n"
+
+
 def test_the_docs_show_the_recorded_counts():
     page = tables.PAGE.read_text()
     assert [key for key, each in rows.recorded().items() if f"{each['cycles']:,}" not in page] == []

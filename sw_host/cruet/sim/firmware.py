@@ -17,8 +17,8 @@ _RISCV_FLAGS = [
     "-misa-spec=2.2",
     "-mabi=ilp32",
     "-Werror",
-    "--specs=picolibc.specs",
-    "-nostartfiles",
+    "-ffreestanding",
+    "-nostdlib",
     "-ffunction-sections",
     "-Wl,--gc-sections",
 ]
@@ -51,13 +51,13 @@ def c_flags(build: str, clock_hz: int) -> list[str]:
 
 def rom_image(build: str, clock_hz: int) -> bytes:
     """The contents of the SoC's ROM. The firmware only reports the two arguments."""
-    own = [FIRMWARE / "soc" / "start.S", FIRMWARE / "soc" / "platform.c"]
+    own = [FIRMWARE / "soc" / "start.S", *sorted(FIRMWARE.glob("soc/*.c"))]
     sources = [*own, *portable_sources(), DRIVER / "cruet_core_mmio.c"]
     flags = [*_RISCV_FLAGS, *c_flags(build, clock_hz), *_memory_map(), f"-T{FIRMWARE}/soc/link.ld"]
 
     def compile_rom(folder: Path) -> None:
         log, elf = folder / "build.log", folder / "firmware.elf"
-        tools.run(["riscv64-unknown-elf-gcc", *flags, *sources, "-o", elf], log)
+        tools.run(["riscv64-unknown-elf-gcc", *flags, *sources, "-lgcc", "-o", elf], log)
         tools.run(["riscv64-unknown-elf-objcopy", "-O", "binary", elf, folder / "rom.bin"], log)
 
     folder = cached_build(f"firmware/{build}-{clock_hz}", inputs(), compile_rom, " ".join(flags))
