@@ -80,12 +80,14 @@ class CruetSoC(SoCCore):
         into = {name: Signal(bits, name=f"into_{name}") for name, bits in STREAM.items()}
         out = {name: Signal(bits, name=f"out_{name}") for name, bits in (STREAM | TID).items()}
         bus = self._add_axi_lite("core", CORE_BASE)
+        irq = Signal()
+        self.comb += self.cpu.interrupt.eq(irq << self.interrupt_map["core"])
         self.specials += Instance(
             "cruet_core",
             name="u_core",
             i_clk_i=pins.core_clk,
             i_rst_i=ResetSignal(),
-            o_irq_o=self.cpu.interrupt[self.interrupt_map["core"]],
+            o_irq_o=irq,
             o_quiescent_o=pins.core_quiescent,
             **{f"p_{k}": Instance.PreformattedParam(v) for k, v in build.parameters.items()},
             **axi_lite_ports(bus),

@@ -13,6 +13,16 @@ from scripts.synth.elaborate import attach_core, run_yosys
 
 DEVICE = ["--85k", "--package", "CABGA381", "--speed", "6"]
 
+# Wide LUTs, made of several LUT4s and multiplexers, halve the S-boxes and bloat all else.
+SYNTHESIS = [
+    "synth_ecp5 -noflatten -top cruet_board -run :map_luts",
+    "abc9 -W 300 cruet_aes_sub*",
+    "abc9 -W 300 -maxlut 4 * cruet_aes_sub* %d",
+    "synth_ecp5 -noflatten -top cruet_board -run map_cells:",
+    "flatten -noscopeinfo",
+    "write_json cruet.json",
+]
+
 
 def build_bitstream(board: Board, build: Build, folder: Path) -> None:
     """Leaves cruet.bit in `folder`, unless the board's clock is not met."""
@@ -22,12 +32,7 @@ def build_bitstream(board: Board, build: Build, folder: Path) -> None:
     print("Synthesising", file=sys.stderr)
     read = attach_core(core, build, sources[len(core) :], folder)
     overrides = " ".join(f"-set {name} {value}" for name, value in board.parameters.items())
-    flow = [
-        "synth_ecp5 -noflatten -nowidelut -top cruet_board",
-        "flatten -noscopeinfo",
-        "write_json cruet.json",
-    ]
-    run_yosys("synth", [*read, f"chparam {overrides} cruet_board", *flow], folder)
+    run_yosys("synth", [*read, f"chparam {overrides} cruet_board", *SYNTHESIS], folder)
 
     print("Placing and routing; this takes a long time", file=sys.stderr)
     files = ["--json", "cruet.json", "--lpf", pins, "--textcfg", "cruet.config"]

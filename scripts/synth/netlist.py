@@ -8,6 +8,8 @@ from cruet.hdl.builds import Build, core_sources
 from scripts.synth.elaborate import elaborate, run_yosys
 from scripts.synth.xilinx import SYNTH_XILINX
 
+INLINE_LUTS = Path(__file__).with_name("inline_luts.v")
+
 
 def _write(build: Build, folder: Path) -> None:
     synth = f"{SYNTH_XILINX} -top cruet_core -noiopad -noclkbuf"
@@ -22,15 +24,20 @@ def _write(build: Build, folder: Path) -> None:
         "memory_map * a:behavioural %d",
         f"{synth} -run fine:",
         "tee -o cells.txt stat",
+        # Each cell is replaced by its model, in a form that Verilator compiles quickly.
+        f'techmap -map "{INLINE_LUTS}"',
+        "techmap -wb -autoproc -map +/xilinx/cells_sim.v",
+        "delete t:$specify2 t:$specify3 t:$specrule",
+        "opt_expr; opt_clean -purge",
+        "flatten -noscopeinfo; splitnets; opt_clean -purge; rename -hide w:* i:* o:* %u %d",
         "write_verilog -noattr netlist.v",
-        "write_file cells.v +/xilinx/cells_sim.v",
     ]
     run_yosys("synth", commands, folder)
 
 
 def netlist_sources(build: Build) -> list[Path]:
-    """The netlist, and Yosys's models of its cells."""
-    sources = [*core_sources(), Path(__file__)]
+    """The one file of the netlist."""
+    sources = [*core_sources(), Path(__file__), INLINE_LUTS]
     write = functools.partial(_write, build)
     folder = cached_build(f"synth/netlist-{build.name}", sources, write, str(build.parameters))
-    return [folder / "cells.v", folder / "netlist.v"]
+    return [folder / "netlist.v"]

@@ -102,24 +102,24 @@ def holders(dut, secret):
     }
 
 
-async def sign_and_find_the_key(dut, device):
-    """Returns the secret key, which is then all over the SoC."""
+async def sign_and_find_the_key(dut, device, in_slot):
+    """Returns the secret key, which the SoC then still holds."""
     case = max(vectors.cases(ALG), key=lambda case: len(case.message) * (len(case.message) < 400))
     secret = cruet.open_device("cpu").keygen(ALG, seed=case.seed).secret
-    key = await bridge(device.load_slot)(secret)
+    key = await bridge(device.load_slot)(secret) if in_slot else secret
     assert await bridge(device.sign)(key, case.message, random=case.random) == case.signature
     assert not dut.u_soc.main_overrun_status.value
 
     found = holders(dut, secret)
     assert any(what == "oil" and "u_core" in name for what, name in found)
-    assert any(what == "seed" and "sram" in name for what, name in found)
+    assert not in_slot or any(what == "seed" and "sram" in name for what, name in found)
     return secret
 
 
 @cocotb.test(timeout_time=50, timeout_unit="ms")
 async def signs_with_a_fast_clock_and_forgets_on_reset(dut):
     device = await power_up(dut, +0.02)
-    secret = await sign_and_find_the_key(dut, device)
+    secret = await sign_and_find_the_key(dut, device, in_slot=True)
     await press_reset(dut)
     assert holders(dut, secret) == set()
 
@@ -127,7 +127,7 @@ async def signs_with_a_fast_clock_and_forgets_on_reset(dut):
 @cocotb.test(timeout_time=50, timeout_unit="ms")
 async def signs_with_a_slow_clock_and_forgets_on_zeroize(dut):
     device = await power_up(dut, -0.02)
-    secret = await sign_and_find_the_key(dut, device)
+    secret = await sign_and_find_the_key(dut, device, in_slot=False)
     await bridge(device.zeroize)()
     assert holders(dut, secret) == set()
 

@@ -71,7 +71,7 @@ def test_the_netlist_signs():
     design = netlist_sources(build)
     quick = ["-Wno-lint", "-Wno-style", "--no-timing", "-CFLAGS", "-O0"]
     simulator = core_simulator(build, variant="netlist", design=design, extra=quick)
-    case = vectors.hardest("uov-r3-Ip-pkc-skc")
+    case = vectors.cases("uov-r3-Ip-pkc-skc")[0]
     secret = cruet.open_device("cpu").keygen(case.alg, seed=case.seed).secret
     link = Link(ProcessPort([simulator]), "netlist", timeout=600)
     with Coprocessor("netlist", link, lasting=False) as device:

@@ -1,0 +1,14 @@
+// A Yosys techmap that turns each LUT into one expression. Verilator would otherwise make a module
+// for every distinct INIT.
+
+(* techmap_celltype = "LUT1 LUT2 LUT3 LUT4 LUT5 LUT6" *)
+module inline_lut (output O, input I0, I1, I2, I3, I4, I5);
+  parameter _TECHMAP_CELLTYPE_ = "";
+  parameter INIT = 0;
+
+  localparam WIDTH = _TECHMAP_CELLTYPE_[7:0] - "0";
+
+  wire [5:0] inputs = {I5, I4, I3, I2, I1, I0};
+
+  \$lut #(.WIDTH(WIDTH), .LUT(INIT[2**WIDTH-1:0])) _TECHMAP_REPLACE_ (.A(inputs[WIDTH-1:0]), .Y(O));
+endmodule
