@@ -19,10 +19,10 @@ def update_page(results: Results) -> None:
         "uov": _comparison(results, "uov"),
         "mayo": _comparison(results, "mayo"),
         "phases": _phases(results),
-        "area": _area(),
+        "area": _area(text),
     }
     for name, table in tables.items():
-        text = fill(text, name, table) if table else text
+        text = fill(text, name, table)
     PAGE.write_text(text)
 
 
@@ -88,16 +88,19 @@ def _phases(results: Results) -> str:
     return _markdown(heading, lines, text_columns=2)
 
 
-def _area() -> str:
-    """Empty, so that the page keeps its table, unless every build has been synthesised."""
+def _area(page: str) -> str:
+    """A build that has not been synthesised in this checkout keeps the row that the page has."""
     lines = []
     for name, build in all_builds().items():
+        identity = [f"`{name}`", build.device.upper()]
         report = paths.BUILD / "report" / f"synth-{name}.json"
-        if not report.exists():
-            return ""
-        parts = json.loads(report.read_text())
-        figures = (parts["core"]["lut"], parts["soc"]["lut"], parts["soc"]["bram36"])
-        lines.append([f"`{name}`", build.device.upper(), *(f"{each:,}" for each in figures)])
+        if report.exists():
+            parts = json.loads(report.read_text())
+            figures = (parts["core"]["lut"], parts["soc"]["lut"], parts["soc"]["bram36"])
+            lines.append([*identity, *(f"{each:,}" for each in figures)])
+        else:
+            rows_of_page = (line.strip("| ").split(" | ") for line in page.splitlines())
+            lines += [cells for cells in rows_of_page if cells[:2] == identity]
     return _markdown(
         ["build", "FPGA", "core LUTs", "SoC LUTs", "SoC BRAM36"], lines, text_columns=2
     )
