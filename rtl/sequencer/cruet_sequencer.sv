@@ -40,7 +40,7 @@ module cruet_sequencer
   assign b_index = word_q[FIELD_B+:FIELD_B_BITS];
   assign immediate = value_t'(signed'(word_q[FIELD_IMM+:FIELD_IMM_BITS]));
 
-  value_t registers[REGISTERS];
+  (* ram_style = "distributed" *) value_t registers[REGISTERS];
   value_t d_read_q, a_read_q, b_read_q, immediate_q, result;
   logic own_q, writes_q;
   opcode_e opcode_q;

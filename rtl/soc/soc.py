@@ -107,9 +107,13 @@ class CruetSoC(SoCCore):
         )
 
     def _add_axi_lite(self, name: str, origin: int) -> axi.AXILiteInterface:
-        slave = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        slave, inner = (wishbone.Interface(32, address_width=32, addressing="word") for _ in "12")
+        # The reply is registered: it would otherwise reach all through the CPU in the same cycle.
+        self.comb += slave.connect(inner, omit={"stb", "ack", "err", "dat_r"})
+        self.comb += inner.stb.eq(slave.stb & ~slave.ack)
+        self.sync += [slave.ack.eq(inner.ack), slave.dat_r.eq(inner.dat_r)]
         bus = axi.AXILiteInterface(data_width=32, address_width=32)
-        self.submodules += axi.Wishbone2AXILite(slave, bus)
+        self.submodules += axi.Wishbone2AXILite(inner, bus)
         size = 1 << register_map().address_bits
         self.bus.add_slave(name, slave, SoCRegion(origin, size, cached=False))
         return bus

@@ -13,12 +13,11 @@ from scripts.synth.elaborate import attach_core, run_yosys
 
 DEVICE = ["--85k", "--package", "CABGA381", "--speed", "6"]
 
-# Wide LUTs, made of several LUT4s and multiplexers, halve the S-boxes and bloat all else.
 SYNTHESIS = [
-    "synth_ecp5 -noflatten -top cruet_board -run :map_luts",
-    "abc9 -W 300 cruet_aes_sub*",
-    "abc9 -W 300 -maxlut 4 * cruet_aes_sub* %d",
-    "synth_ecp5 -noflatten -top cruet_board -run map_cells:",
+    # A block RAM here takes a third of the cycle to read, which a register file cannot spare.
+    'setattr -set ram_style "distributed" VexRiscv/RegFilePlugin_regFile',
+    # With wide LUTs, made of LUT4s and multiplexers, the design is a quarter larger.
+    "synth_ecp5 -noflatten -nowidelut -top cruet_board",
     "flatten -noscopeinfo",
     "write_json cruet.json",
 ]

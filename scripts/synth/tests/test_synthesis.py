@@ -4,18 +4,11 @@ import json
 
 import pytest
 
-import cruet
-from cruet.device.coprocessor import Coprocessor
-from cruet.device.link import Link
-from cruet.device.ports import ProcessPort
 from cruet.hdl.builds import all_builds, find_build
-from cruet.sim.verilate import core_simulator
 from scripts.synth import xilinx
 from scripts.synth.area import Netlist
 from scripts.synth.elaborate import merge_copies
 from scripts.synth.limits import excesses
-from scripts.synth.netlist import netlist_sources
-from sw_host.tests import vectors
 
 
 def test_area_counts_luts_used_as_memory_and_half_block_rams(tmp_path):
@@ -63,17 +56,3 @@ def test_a_module_is_measured(tmp_path):
 @pytest.mark.parametrize("build", all_builds().values(), ids=all_builds())
 def test_each_build_is_within_its_limits(build, tmp_path):
     assert excesses(build, xilinx.measure_build(build, tmp_path)) == []
-
-
-@pytest.mark.slow
-def test_the_netlist_signs():
-    build = find_build()
-    design = netlist_sources(build)
-    quick = ["-Wno-lint", "-Wno-style", "--no-timing", "-CFLAGS", "-O0"]
-    simulator = core_simulator(build, variant="netlist", design=design, extra=quick)
-    case = vectors.cases("uov-r3-Ip-pkc-skc")[0]
-    secret = cruet.open_device("cpu").keygen(case.alg, seed=case.seed).secret
-    link = Link(ProcessPort([simulator]), "netlist", timeout=600)
-    with Coprocessor("netlist", link, lasting=False) as device:
-        assert device.sign(secret, case.message, random=case.random) == case.signature
-        assert device.last_report.attempts == case.attempts

@@ -1,5 +1,4 @@
-// A Yosys techmap that turns each LUT into one expression. Verilator would otherwise make a module
-// for every distinct INIT.
+// A Yosys techmap from the 7 series' LUTs to its own, which are one table look-up each.
 
 (* techmap_celltype = "LUT1 LUT2 LUT3 LUT4 LUT5 LUT6" *)
 module inline_lut (output O, input I0, I1, I2, I3, I4, I5);
