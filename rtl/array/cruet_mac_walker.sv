@@ -92,13 +92,11 @@ module cruet_mac_walker
   terms_t left_q;
 
   logic [3:0] width, terms;
-  logic fits, last, other_beat_follows;
+  logic last_q, other_beat_follows;
   assign width = horner_q ? 4'd1 : 4'(ROWS);
-  assign fits = horner_q ? left_q <= 1 : left_q <= terms_t'(ROWS);
-  assign terms = result_first_q ? '0 : fits ? left_q[3:0] : width;
-  assign last = result_first_q ? left_q == '0 : fits;
+  assign terms = result_first_q ? '0 : last_q ? left_q[3:0] : width;
   assign other_beat_follows = horner_q && two_beats_i && !beat_q;
-  assign take_product = !valid_q || (!stall_i && last && !other_beat_follows);
+  assign take_product = !valid_q || (!stall_i && last_q && !other_beat_follows);
 
   always_ff @(posedge clk_i) begin
     if (take_product) begin
@@ -114,11 +112,14 @@ module cruet_mac_walker
       cells_q        <= mac_q.cells;
       scalars_q      <= mac_q.scalars;
       left_q         <= mac_q.length;
+      if (mac_q.length == '0) last_q <= 1'b1;
+      else last_q <= !result_goes_first && fits(mac_q.length, 1, mac_q.flags.is_horner);
     end else if (!stall_i) begin
       if (horner_q) beat_q <= other_beat_follows;
       if (!other_beat_follows) begin
         first_q        <= 1'b0;
         result_first_q <= 1'b0;
+        last_q         <= result_first_q ? fits(left_q, 1, horner_q) : fits(left_q, 2, horner_q);
         if (!result_first_q) begin
           cells_q   <= cells_q + cell_addr_t'(cells_stride());
           scalars_q <= scalars_q + scalar_addr_t'(width);
@@ -128,6 +129,10 @@ module cruet_mac_walker
     end
     if (rst_i) valid_q <= 1'b0;
   end
+
+  function automatic logic fits(terms_t length, int slots, logic horner);
+    return horner ? length <= terms_t'(slots) : length <= terms_t'(slots * ROWS);
+  endfunction
 
   function automatic int cells_stride();
     if (column_q) return horner_q ? COLUMN_PITCH : ROWS * COLUMN_PITCH;
@@ -140,12 +145,12 @@ module cruet_mac_walker
           scalars: scalars_q,
           terms: terms,
           column: column_q,
-          add_result: result_first_q || (result_last_q && fits),
+          add_result: result_first_q || (result_last_q && last_q),
           result: result_q,
           beat: beat_q,
           first: first_q,
-          last: last,
+          last: last_q,
           times_z: horner_q,
-          retires: retires_q && last && !other_beat_follows
+          retires: retires_q && last_q && !other_beat_follows
       };
 endmodule

@@ -104,7 +104,7 @@ module cruet_pivot
   // Choose.
   logic [6:0] beat_bytes_q;
   logic found_q, chosen;
-  logic [7:0] entry_q, element;
+  logic [7:0] entry_q, element, inverse_q;
   logic [LANES-1:0] chosen_byte;
   logic high_nibble;
 
@@ -112,6 +112,7 @@ module cruet_pivot
       7'(first_q.position[POSITION_BITS-1:1]) < beat_bytes_q;
   assign chosen_byte = LANES'(chosen) << first_q.position[POSITION_BITS-1:1];
   assign high_nibble = format_i.nibbles && first_q.position[0];
+  assign inverse_o = matrix_of(inverse_q, format_i.nibbles);
   assign element = !found_q ? '0 :
       !format_i.nibbles ? entry_q : 8'(position_o[0] ? entry_q[7:4] : entry_q[3:0]);
 
@@ -135,8 +136,9 @@ module cruet_pivot
         end
       end
     end
-    if (is_pivot_q[4])
-      inverse_o <= matrix_of(inverse_of(element, format_i.nibbles), format_i.nibbles);
+    if (is_pivot_q[4]) begin
+      inverse_q <= found_q ? inverse_of(entry_q, position_o[0], format_i.nibbles) : '0;
+    end
     if (!solving_i) used_q <= '{default: '0};
   end
 
@@ -149,7 +151,7 @@ module cruet_pivot
   end
 
   // Remember each pivot, then read the unknowns out.
-  pivot_t pivots[MAX_COLUMNS];
+  (* ram_style = "distributed" *) pivot_t pivots[MAX_COLUMNS];
   logic [7:0] unknown_q;
   logic [2:1] read_q;
   scalar_addr_t target_q;

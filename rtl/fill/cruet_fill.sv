@@ -92,13 +92,12 @@ module cruet_fill
       /* verilator lint_on PINCONNECTEMPTY */
   );
 
-  logic ends_beat, ends_cell, requests;
-  logic [7:0] next_needed;
+  logic ends_beat_q, ends_cell, requests;
+  logic [7:0] next_needed, seek_needed;
   skip_t next_skip;
   stream_offset_t seek_to;
 
-  assign ends_beat = needed_q <= 8'(STRETCH);
-  assign ends_cell = ends_beat && beat_q == format_i.two_beats;
+  assign ends_cell = ends_beat_q && beat_q == format_i.two_beats;
   assign requests = valid_q && !expanding_key;
   assign steps = requests && aes_ready && advance_q;
   assign take_fill = advance_q && (!valid_q || (steps && ends_cell && last_cell_q));
@@ -106,24 +105,27 @@ module cruet_fill
   assign next_needed = 8'(next_skip) +
       8'(beat_q == format_i.two_beats ? format_i.first_bytes : format_i.last_bytes);
   assign seek_to = !valid_q || last_cell_q ? queued.offset : fill_q.offset;
+  assign seek_needed = 8'(skip_t'(seek_to)) + 8'(format_i.first_bytes);
 
   always_ff @(posedge clk_i) begin
     aes_used_o <= steps;
     if (steps) begin
-      beat_q <= ends_beat ? !ends_cell : beat_q;
-      if (!ends_beat) begin
+      beat_q <= ends_beat_q ? !ends_cell : beat_q;
+      if (!ends_beat_q) begin
         stretch_q <= stretch_q + 1'b1;
-        needed_q  <= needed_q - 8'(STRETCH);
-        place_q   <= place_q + 1'b1;
-        reuses_q  <= 1'b0;
+        needed_q <= needed_q - 8'(STRETCH);
+        ends_beat_q <= needed_q <= 8'(2 * STRETCH);
+        place_q <= place_q + 1'b1;
+        reuses_q <= 1'b0;
       end else begin
         logic reuses;
         reuses = next_skip != '0 && next_needed > 8'(STRETCH);
         if (reuses || next_skip == '0) stretch_q <= stretch_q + 1'b1;
         needed_q <= reuses ? next_needed - 8'(STRETCH) : next_needed;
-        place_q  <= place_t'(reuses);
+        ends_beat_q <= next_needed <= (next_skip != '0 ? 8'(2 * STRETCH) : 8'(STRETCH));
+        place_q <= place_t'(reuses);
         reuses_q <= reuses;
-        skip_q   <= next_skip;
+        skip_q <= next_skip;
       end
       if (ends_cell) begin
         fill_q.result <= fill_q.result + fill_q.result_step;
@@ -135,7 +137,8 @@ module cruet_fill
     end
     if (take_fill || (steps && ends_cell && fill_q.column)) begin
       {stretch_q, skip_q} <= seek_to;
-      needed_q <= 8'(skip_t'(seek_to)) + 8'(format_i.first_bytes);
+      needed_q <= seek_needed;
+      ends_beat_q <= seek_needed <= 8'(STRETCH);
       {place_q, reuses_q, beat_q} <= '0;
     end
     if (take_fill) begin
@@ -157,7 +160,7 @@ module cruet_fill
           place: place_q,
           reuses: reuses_q,
           skip: skip_q,
-          write: '{valid: ends_beat, beat: beat_q, addr: fill_q.result},
+          write: '{valid: ends_beat_q, beat: beat_q, addr: fill_q.result},
           retires: ends_cell && last_cell_q
       };
 

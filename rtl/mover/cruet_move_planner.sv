@@ -27,7 +27,7 @@ module cruet_move_planner
     output logic       in_take_all_o,
     input  logic       out_has_room_i,
 
-    input  logic        permuting_i,
+    input  logic        permuted_i,
     input  logic        clear_i,
     input  logic        set_position_i,
     input  logic [ 7:0] position_i,
@@ -48,7 +48,11 @@ module cruet_move_planner
   endfunction
 
   // A word is eight bytes of the record, or eight elements.
-  logic running_q, last_word_q, permute_planned_q, permuted_q;
+  function automatic logic [7:0] whole(logic nibbles);
+    return nibbles ? 8'h0f : 8'hff;
+  endfunction
+
+  logic running_q, last_word_q, permuted_q, nibbles_q, from_scalars_q, to_scalars_q, pads_q;
   logic from_input_q, from_message_q, uses_rate_q, uses_sponge_q, to_output_q;
   logic [11:0] word_q;
   logic [ 2:0] byte_q;
@@ -62,9 +66,8 @@ module cruet_move_planner
   assign {last_word, last_unit} = move_i.length - 1'b1;
 
   logic [11:0] last_word_index_q;
-  logic [7:0] tail_q, tail, whole;
-  assign whole = nibbles_i ? 8'h0f : 8'hff;
-  assign tail  = whole >> (nibbles_i ? 3'd3 - (last_unit >> 1) : 3'd7 - last_unit);
+  logic [7:0] tail_q, tail;
+  assign tail = nibbles_i ? 8'h0f >> ~last_unit[2:1] : 8'hff >> ~last_unit;
 
   logic [7:0] keep;
   logic [3:0] bytes;
@@ -74,7 +77,6 @@ module cruet_move_planner
   assign keep = word_left_q & (from_input_q ? in_keep_i : '1) &
       (uses_rate_q ? 8'hff >> position_q[2:0] : '1);
   assign bytes = count(keep);
-  assign sponge_busy_o = permute_planned_q || permuting_i;
   assign block_full = uses_rate_q && position_q[7:3] == 5'(RATE_WORDS);
   assign blocked = !running_q || (uses_sponge_q && sponge_busy_o);
   assign starved = from_input_q && !in_keep_i[0];
@@ -82,7 +84,7 @@ module cruet_move_planner
   assign too_short_o = !blocked && from_input_q && !from_message_q && in_ended_i;
   assign waiting_o = !blocked && ((starved && !in_ended_i) || (to_output_q && !out_has_room_i));
   assign plans = !blocked && !starved && !(to_output_q && !out_has_room_i);
-  assign permutes = plans && (block_full || move_i.pads);
+  assign permutes = plans && (block_full || pads_q);
   assign moves = plans && !block_full;
   assign ends_word = (word_left_q & ~keep) == '0;
   assign ends_record = ends_word && last_word_q;
@@ -98,7 +100,7 @@ module cruet_move_planner
       if (ends_record) begin
         {word_q, byte_q} <= '0;
         last_word_q      <= last_word_index_q == '0;
-        word_left_q      <= last_word_index_q == '0 ? tail_q : whole;
+        word_left_q      <= last_word_index_q == '0 ? tail_q : whole(nibbles_q);
         records_q        <= records_q - 1'b1;
         last_record_q    <= records_q == 2;
         from_q           <= from_q + move_i.from_step;
@@ -108,7 +110,7 @@ module cruet_move_planner
         last = word_q + 1'b1 == last_word_index_q && !from_message_q;
         {word_q, byte_q} <= {word_q + 1'b1, 3'd0};
         last_word_q <= last;
-        word_left_q <= last ? tail_q : whole;
+        word_left_q <= last ? tail_q : whole(nibbles_q);
       end
     end
     if (ends_move) running_q <= 1'b0;
@@ -121,11 +123,15 @@ module cruet_move_planner
       last_word_index_q <= last_word;
       last_word_q <= is_short;
       tail_q <= tail;
-      word_left_q <= is_short ? tail : whole;
+      word_left_q <= is_short ? tail : whole(nibbles_i);
       records_q <= move_i.records;
       last_record_q <= !move_i.has_records || move_i.records <= 1;
       from_q <= scalar_addr_t'(move_i.from);
       to_q <= move_i.to;
+      nibbles_q <= nibbles_i;
+      pads_q <= move_i.pads;
+      from_scalars_q <= move_i.source == SOURCE_SCALARS;
+      to_scalars_q <= move_i.sink == SINK_SCALARS;
       from_message_q <= is_message;
       from_input_q <= is_message || move_i.source == SOURCE_INPUT;
       to_output_q <= move_i.sink == SINK_OUTPUT;
@@ -141,12 +147,12 @@ module cruet_move_planner
       position_q[2:0] <= position_q[2:0] + bytes[2:0];
       if (keep[~position_q[2:0]]) position_q[7:3] <= position_q[7:3] + 1'b1;
     end
-    if (permuting_i) permute_planned_q <= 1'b0;
-    if (permutes) {permute_planned_q, position_q} <= {1'b1, 8'd0};
-    if (permute_planned_q || (running_q && move_i.sink == SINK_STATE)) permuted_q <= 1'b1;
+    if (permuted_i) sponge_busy_o <= 1'b0;
+    if (permutes) {sponge_busy_o, position_q} <= {1'b1, 8'd0};
+    if (sponge_busy_o || (running_q && move_i.sink == SINK_STATE)) permuted_q <= 1'b1;
     if (set_position_i) position_q <= position_i;
     if (clear_i) {permuted_q, position_q} <= '0;
-    if (rst_i) permute_planned_q <= 1'b0;
+    if (rst_i) sponge_busy_o <= 1'b0;
   end
 
   assign sponge_status_o = {permuted_q ? 8'(STATE_BYTES) : position_q, position_q};
@@ -157,10 +163,10 @@ module cruet_move_planner
   logic beat;
   logic [4:0] beat_word;
 
-  assign progress = scalar_addr_t'({word_q, nibbles_i ? byte_q << 1 : byte_q});
-  assign from_scalar = from_q + (move_i.source == SOURCE_SCALARS ? progress : '0);
-  assign to_scalar = to_q + (move_i.sink == SINK_SCALARS ? progress : '0);
-  assign offset = nibbles_i ? {word_q[5:0], byte_q[1:0]} : {word_q[4:0], byte_q};
+  assign progress = scalar_addr_t'({word_q, nibbles_q ? byte_q << 1 : byte_q});
+  assign from_scalar = from_q + (from_scalars_q ? progress : '0);
+  assign to_scalar = to_q + (to_scalars_q ? progress : '0);
+  assign offset = nibbles_q ? {word_q[5:0], byte_q[1:0]} : {word_q[4:0], byte_q};
   assign beat = offset[7:3] >= 5'(LANES / 8);
   assign beat_word = beat ? offset[7:3] - 5'(LANES / 8) : offset[7:3];
 

@@ -58,7 +58,7 @@ module cruet_mover
   scalar_addr_t from;
   logic [4:0] from_lane;
   logic [63:0] lane, data;
-  logic from_beat, permuting, finishing, started_q, nibbles;
+  logic from_beat, permuting, last_round, finishing, started_q, nibbles;
 
   // Between two places in scalar memory nothing is packed.
   assign nibbles = nibbles_i && move_i.elements &&
@@ -80,7 +80,7 @@ module cruet_mover
       .in_take_o,
       .in_take_all_o,
       .out_has_room_i,
-      .permuting_i(permuting),
+      .permuted_i (permuting && last_round),
       .clear_i    (clear_sponge_i),
       .set_position_i,
       .position_i,
@@ -162,6 +162,7 @@ module cruet_mover
                  (planned.valid && planned.permutes && from_sponge_q)),
       .final_i(absorbs && chunk.permutes && pads_q && chunk.ends_move),
       .busy_o(permuting),
+      .last_round_o(last_round),
       .read_lane_i(from_lane),
       .read_data_o(lane)
   );

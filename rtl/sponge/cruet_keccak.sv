@@ -16,6 +16,7 @@ module cruet_keccak (
   input  logic        permute_i,
   input  logic        final_i,      // with permute_i: first flip the last bit of SHAKE256's rate
   output logic        busy_o,       // high for the 24 cycles after permute_i
+  output logic        last_round_o,
 
   input  logic [4:0]  read_lane_i,
   output logic [63:0] read_data_o   // the lane as it was in the cycle before
@@ -95,10 +96,12 @@ module cruet_keccak (
     end
   end
 
+  assign last_round_o = lfsr_q == LAST_LFSR;
+
   always_ff @(posedge clk_i) begin
     read_data_o <= state_q[read_lane_i];
     lfsr_q <= busy_o ? lfsr_after(lfsr_q, 7) : FIRST_LFSR;
-    busy_o <= busy_o ? lfsr_q != LAST_LFSR : permute_i;
+    busy_o <= busy_o ? !last_round_o : permute_i;
     if (clear_i || rst_i) busy_o <= 1'b0;
   end
 
