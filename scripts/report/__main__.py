@@ -37,6 +37,7 @@ def main() -> None:
         rows.record(entries)
     results = rows.index(entries)
     tables.update_page(results)
+    tables.update_readme(results)
     plot.update_picture(results)
     missed = list(tables.misses(results))
     print("\n".join(["Targets missed:", *missed]) if missed else "Every target is met.")

@@ -25,6 +25,7 @@ class Row:
     build: str
     target: dict[str, int] = field(default_factory=dict)
     published: dict[str, int] = field(default_factory=dict)
+    headline: bool = False
 
     @property
     def in_round_3(self) -> str:

@@ -1,4 +1,4 @@
-"""The generated parts of docs/performance.md."""
+"""The generated parts of docs/performance.md and of the README."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ from scripts.report.floors import floor
 from scripts.report.rows import OPERATIONS, Results, rows
 
 PAGE = paths.ROOT / "docs" / "performance.md"
+README = paths.ROOT / "README.md"
 
 _STREAMED = " †"
 
@@ -24,6 +25,19 @@ def update_page(results: Results) -> None:
     for name, table in tables.items():
         text = fill(text, name, table)
     PAGE.write_text(text)
+
+
+def update_readme(results: Results) -> None:
+    README.write_text(fill(README.read_text(), "headline", headline(results)))
+
+
+def headline(results: Results) -> str:
+    lines = []
+    for row in (row for row in rows() if row.headline):
+        counts = ((results[row.alg, row.build, op]["cycles"], op) for op in OPERATIONS)
+        cells = (f"**{cycles:,}** ({row.published[op]:,})" for cycles, op in counts)
+        lines.append([f"`{row.alg}`", f"`{row.build}`", *cells])
+    return _markdown(["instance", "build", *OPERATIONS], lines, text_columns=2)
 
 
 def fill(page: str, name: str, table: str) -> str:
@@ -90,20 +104,27 @@ def _phases(results: Results) -> str:
 
 def _area(page: str) -> str:
     """A build that has not been synthesised in this checkout keeps the row that the page has."""
+    columns = {
+        "core LUTs": ("core", "lut"),
+        "SoC LUTs": ("soc", "lut"),
+        "flip-flops": ("soc", "ff"),
+        "BRAM36": ("soc", "bram36"),
+        "DSPs": ("soc", "dsp"),
+        "core delay, ns": ("core", "logic_ns"),
+        "SoC delay, ns": ("soc", "logic_ns"),
+    }
     lines = []
     for name, build in all_builds().items():
         identity = [f"`{name}`", build.device.upper()]
         report = paths.BUILD / "report" / f"synth-{name}.json"
         if report.exists():
             parts = json.loads(report.read_text())
-            figures = (parts["core"]["lut"], parts["soc"]["lut"], parts["soc"]["bram36"])
-            lines.append([*identity, *(f"{each:,}" for each in figures)])
+            figures = (parts[part][figure] for part, figure in columns.values())
+            lines.append([*identity, *(f"{round(each, 2):,g}" for each in figures)])
         else:
             rows_of_page = (line.strip("| ").split(" | ") for line in page.splitlines())
             lines += [cells for cells in rows_of_page if cells[:2] == identity]
-    return _markdown(
-        ["build", "FPGA", "core LUTs", "SoC LUTs", "SoC BRAM36"], lines, text_columns=2
-    )
+    return _markdown(["build", "FPGA", *columns], lines, text_columns=2)
 
 
 def _markdown(heading: Sequence[str], lines: Iterable[Sequence[str]], text_columns: int) -> str:

@@ -116,9 +116,7 @@ def write_model(folder: Path) -> None:
     table.write_text("\n".join(_table(list(module["cells"].values()), input_bits, output_bits)))
     declared = (f"{p['direction']} bit [{len(p['bits']) - 1}:0] {n}" for n, p in ports.items())
     shell = SHELL.format(
-        ports=", ".join(
-            f"{p['direction']} bit [{len(p['bits']) - 1}:0] {n}" for n, p in ports.items()
-        ),
+        ports=", ".join(declared),
         table=table,
         inputs=", ".join(inputs),
         outputs=", ".join(outputs),

@@ -34,6 +34,7 @@ def test_the_page_keeps_its_other_text_when_a_table_is_filled():
 def test_the_docs_show_the_recorded_counts():
     page = tables.PAGE.read_text()
     assert [key for key, each in rows.recorded().items() if f"{each['cycles']:,}" not in page] == []
+    assert tables.headline(rows.recorded()) in tables.README.read_text()
 
 
 @pytest.mark.parametrize(
