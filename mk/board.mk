@@ -22,7 +22,7 @@ ip: setup ## package the core for Vivado's block designs [BUILD=z7020]
 formal: setup ## prove the stream handshakes and FIFOs with SymbiYosys
 	$(PYTEST) sim/formal
 
-upsets: setup ## flip a bit of the core in each of 1,000 runs of sign --check
+upsets: setup ## flip a bit of the core in each of many runs of sign --check
 	$(PYTHON) -m sim.probe.upsets
 
 coverage: setup ## RTL line and toggle coverage of the benches and the tests on rtl

@@ -30,12 +30,13 @@ module cruet_aes_ring
   // In lap l, `odd` is the state after SubBytes of round 2l + 1, and `even` of round 2l + 2.
   block_t odd, even, odd_mixed, even_mixed;
   logic odd_valid_q, even_valid_q, even_returns_q;
-  logic [2:0] odd_lap_q, next_lap_q;
+  logic [2:0] odd_lap_d, odd_lap_q, next_lap_d, next_lap_q;
   logic [TAG_WIDTH-1:0] odd_tag_q, even_tag_q;
 
   // Round key r is word r / 2 of one of these.
   (* ram_style = "distributed" *) block_t odd_keys_q[8];
   (* ram_style = "distributed" *) block_t even_keys_q[8];
+  block_t odd_key_q, even_key_q;
 
   always_ff @(posedge clk_i) begin
     if (rekeying_i && key_step_i[0]) odd_keys_q[key_step_i[3:1]] <= round_key_i;
@@ -52,7 +53,7 @@ module cruet_aes_ring
   cruet_aes_mix u_odd_mix (
     .enable_i   (odd_valid_q),
     .block_i    (odd),
-    .round_key_i(odd_keys_q[odd_lap_q]),
+    .round_key_i(odd_key_q),
     .block_o    (odd_mixed)
   );
 
@@ -66,19 +67,24 @@ module cruet_aes_ring
   cruet_aes_mix u_even_mix (
     .enable_i   (even_returns_q),
     .block_i    (even),
-    .round_key_i(even_keys_q[next_lap_q]),
+    .round_key_i(even_key_q),
     .block_o    (even_mixed)
   );
+
+  assign odd_lap_d = even_returns_q ? next_lap_q : '0;
+  assign next_lap_d = odd_lap_q + 1'b1;
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
       odd_valid_q <= even_returns_q || in_valid_i;
-      odd_lap_q <= even_returns_q ? next_lap_q : '0;
+      odd_lap_q <= odd_lap_d;
+      odd_key_q <= odd_keys_q[odd_lap_d];
       odd_tag_q <= even_returns_q ? even_tag_q : in_tag_i;
 
       even_valid_q <= odd_valid_q;
       even_returns_q <= odd_valid_q && odd_lap_q != (four_rounds_i ? 3'd1 : 3'd4);
-      next_lap_q <= odd_lap_q + 1'b1;
+      next_lap_q <= next_lap_d;
+      even_key_q <= even_keys_q[next_lap_d];
       even_tag_q <= odd_tag_q;
 
       out_valid_o <= even_valid_q && !even_returns_q;

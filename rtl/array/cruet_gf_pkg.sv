@@ -71,8 +71,7 @@ package cruet_gf_pkg;
   localparam logic [255:0][7:0] INVERSES_256 = inverse_table(1'b0);
   localparam logic [15:0][7:0] INVERSES_16 = 128'(inverse_table(1'b1));
 
-  // In GF(16), of the byte's high or low nibble.
-  function automatic logic [7:0] inverse_of(logic [7:0] value, logic high, logic nibbles);
-    return nibbles ? INVERSES_16[high?value[7:4] : value[3:0]] : INVERSES_256[value];
+  function automatic logic [7:0] inverse_of(logic [7:0] value, logic nibbles);
+    return nibbles ? INVERSES_16[value[3:0]] : INVERSES_256[value];
   endfunction
 endpackage

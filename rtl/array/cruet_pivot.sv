@@ -101,15 +101,15 @@ module cruet_pivot
     else if (valid_q[2]) first_q <= first_of(candidates_q);
   end
 
-  // Choose.
+  // Choose. Marking a lane past the cell does no harm, so only found_q waits for that test.
   logic [6:0] beat_bytes_q;
-  logic found_q, chosen;
+  logic found_q, chosen, in_cell;
   logic [7:0] entry_q, element, inverse_q;
   logic [LANES-1:0] chosen_byte;
   logic high_nibble;
 
-  assign chosen = is_pivot_q[3] && first_q.found && !(beat_q[3] && found_q) &&
-      7'(first_q.position[POSITION_BITS-1:1]) < beat_bytes_q;
+  assign chosen = is_pivot_q[3] && first_q.found && !(beat_q[3] && found_q);
+  assign in_cell = 7'(first_q.position[POSITION_BITS-1:1]) < beat_bytes_q;
   assign chosen_byte = LANES'(chosen) << first_q.position[POSITION_BITS-1:1];
   assign high_nibble = format_i.nibbles && first_q.position[0];
   assign inverse_o = matrix_of(inverse_q, format_i.nibbles);
@@ -119,7 +119,7 @@ module cruet_pivot
   always_ff @(posedge clk_i) begin
     beat_bytes_q <= beat_q[2] ? format_i.last_bytes : format_i.first_bytes;
     if (!(is_pivot_q[3] && beat_q[3] && found_q)) begin
-      found_q    <= is_pivot_q[3] ? chosen : first_q.found;
+      found_q    <= first_q.found && (in_cell || !is_pivot_q[3]);
       beat_o     <= first_q.beat;
       position_o <= first_q.position;
       entry_q    <= column3_q[8*first_q.position[POSITION_BITS-1:1]+:8];
@@ -136,9 +136,7 @@ module cruet_pivot
         end
       end
     end
-    if (is_pivot_q[4]) begin
-      inverse_q <= found_q ? inverse_of(entry_q, position_o[0], format_i.nibbles) : '0;
-    end
+    if (is_pivot_q[4]) inverse_q <= inverse_of(element, format_i.nibbles);
     if (!solving_i) used_q <= '{default: '0};
   end
 

@@ -121,16 +121,8 @@ module cruet_engine
       .move_o        (move)
   );
 
-  logic
-      mac_valid,
-      mac_ready,
-      fill_valid,
-      fill_ready,
-      rekeying,
-      start_solve,
-      solved,
-      start_move,
-      moved;
+  logic mac_valid, mac_ready, fill_valid, fill_ready, rekeying;
+  logic start_solve, solved, start_move, moved;
   logic move_waiting, clear_sponge, sponge_busy, open_item, close_item, end_item, in_ended;
   logic out_has_room, out_empty, any, streams_key, waiting;
   backlog_t mac_backlog, fill_backlog;

@@ -85,7 +85,7 @@ package cruet_pkg;
   typedef struct packed {
     source_e      source;
     sink_e        sink;
-    value_t from;
+    value_t       from;
     scalar_addr_t to;
     scalar_addr_t from_step;
     scalar_addr_t to_step;

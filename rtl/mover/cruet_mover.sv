@@ -60,9 +60,7 @@ module cruet_mover
   logic [63:0] lane, data;
   logic from_beat, permuting, last_round, finishing, started_q, nibbles;
 
-  // Between two places in scalar memory nothing is packed.
-  assign nibbles = nibbles_i && move_i.elements &&
-      !(move_i.source == SOURCE_SCALARS && move_i.sink == SINK_SCALARS);
+  assign nibbles = nibbles_i && move_i.elements;
 
   cruet_move_planner #(
       .LANES(LANES)
@@ -129,14 +127,12 @@ module cruet_mover
   assign cell_read_o   = '{valid: planned.valid && from_cells_q, beat: from_beat, addr: from};
 
   function automatic word_write_t write_to(sink_e wanted);
-    return
-    '{
+    return '{
         keep: sink == wanted ? chunk.keep : '0,
         word: chunk.to_word,
         data: data,
         ends_move: sink == wanted && chunk.valid && chunk.ends_move
-    }
-    ;
+    };
   endfunction
 
   always_comb out_write_o = write_to(SINK_OUTPUT);

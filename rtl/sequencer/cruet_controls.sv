@@ -115,7 +115,7 @@ module cruet_controls
     move_o = '{
         source: source_e'(issue_i.flags[FIELD_SOURCE+:FIELD_SOURCE_BITS]),
         sink: sink_e'(issue_i.flags[FIELD_SINK+:FIELD_SINK_BITS]),
-        from : issue_i.a,
+        from: issue_i.a,
         to: scalar_addr_t'(issue_i.d),
         from_step: a_step_q,
         to_step: d_step_q,
@@ -125,6 +125,8 @@ module cruet_controls
         elements: move_flags.is_elements,
         pads: issue_i.opcode == OP_PAD
     };
+    // Between two places in scalar memory nothing is packed.
+    if (move_o.source == SOURCE_SCALARS && move_o.sink == SINK_SCALARS) move_o.elements = 1'b0;
     // `pad` is a move of one byte. Its other fields are zero, so it has one record and reads a
     // value.
     if (move_o.pads) begin

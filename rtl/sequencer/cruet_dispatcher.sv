@@ -119,9 +119,7 @@ module cruet_dispatcher
 
   always_ff @(posedge clk_i) begin
     param_index_o <= issue_i.a_plus_imm[6:0];
-    unique case (status_e'(issue_i.flags[$bits(
-        status_e
-    )-1:0]))
+    unique case (status_e'(issue_i.flags[$bits(status_e)-1:0]))
       STATUS_KEY:      result_o <= value_t'(key_i);
       STATUS_RANK:     result_o <= value_t'(rank_i);
       STATUS_ANY:      result_o <= value_t'(any_i);
@@ -135,9 +133,9 @@ module cruet_dispatcher
   end
 
   logic hashing;
-  assign
-      hashing = sponge_busy_i || (moving && (move_i.source inside {SOURCE_SPONGE, SOURCE_STATE} ||
-                                             move_i.sink inside {SINK_SPONGE, SINK_STATE}));
+  assign hashing = sponge_busy_i ||
+      (moving && (move_i.source inside {SOURCE_SPONGE, SOURCE_STATE} ||
+                  move_i.sink inside {SINK_SPONGE, SINK_STATE}));
 
   always_comb begin
     if (waiting_o) phase_o = PHASE_WAIT;

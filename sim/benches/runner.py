@@ -18,6 +18,7 @@ from cocotb_tools.runner import get_runner
 from cruet import paths, tools
 from cruet.cache import cached_build
 from cruet.hdl.builds import core_sources
+from cruet.sim.verilate import WAVEFORM_FLAGS
 
 COCOTB_MAIN = config.share_dir / "lib/verilator/verilator.cpp"
 COCOTB_LINK = f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"
@@ -35,7 +36,7 @@ def build_bench(
     flags = [f"-G{key}={value}" for key, value in parameters.items()]
     name = "-".join([name, *map(str, parameters.values())])
     if os.environ.get("WAVES") == "1":
-        flags += ["--trace-fst", "--trace-structs"]
+        flags += WAVEFORM_FLAGS
         name += "-waves"
     if "CRUET_COVERAGE" in os.environ:
         flags += ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]

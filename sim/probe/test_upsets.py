@@ -2,14 +2,14 @@
 
 import pytest
 
-from sim.probe.upsets import Campaign, summary
+from sim.probe.upsets import TRIALS, Campaign, summary
 
 
 @pytest.mark.parametrize(
     ("alg", "trials", "corrupting"),
     [
         ("uov-r3-Ip-pkc-skc", 30, 3),
-        pytest.param("uov-r3-Ip-pkc-skc", 1000, 200, marks=pytest.mark.slow),
+        pytest.param("uov-r3-Ip-pkc-skc", TRIALS, 200, marks=pytest.mark.slow),
         pytest.param("mayo-r3-1", 100, 10, marks=pytest.mark.slow),
     ],
 )

@@ -20,6 +20,9 @@ from sim.probe.probe import MESSAGE, Events, probed_device, read_events
 #: The other upsets fall in the check, where they can cause no more than a false alarm.
 SHARE_IN_SIGNING = 0.8
 
+#: Enough for 200 that corrupt the signature; about one upset in seven does.
+TRIALS = 1600
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -95,7 +98,7 @@ def summary(trials: list[Trial]) -> dict[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m sim.probe.upsets", description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=TRIALS)
     parser.add_argument("--alg")
     args = parser.parse_args()
     campaign = Campaign(args.alg)

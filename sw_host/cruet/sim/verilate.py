@@ -21,7 +21,7 @@ _FLAGS = [
     *("-O3", "--x-assign", "fast", "--x-initial", "fast", "--no-assert", "-Wno-fatal"),
     *("-CFLAGS", f"-I{firmware.FIRMWARE} -I{firmware.DRIVER}"),
 ]
-_WAVEFORM_FLAGS = [
+WAVEFORM_FLAGS = [
     *("--trace-fst", "--trace-structs", "--trace-max-width", "4096"),
     *("-CFLAGS", f"-isystem {paths.TOOLS}/include"),
     *("-LDFLAGS", f"-L{paths.TOOLS}/lib -Wl,-rpath,{paths.TOOLS}/lib"),
@@ -75,7 +75,7 @@ def _simulator(
     waveform: bool,
 ) -> Path:
     name += "-waveform" * waveform
-    flags = [*_FLAGS, *_WAVEFORM_FLAGS * waveform]
+    flags = [*_FLAGS, *WAVEFORM_FLAGS * waveform]
 
     def verilate(folder: Path) -> None:
         print(f"Building the {name} simulator; this takes a few minutes, once", file=sys.stderr)
