@@ -11,7 +11,7 @@ PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal --junitxml=build/junit/py
 # The conda environment goes last: it brings a Python and a g++ of its own.
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/.tools/bin
 
-SOURCES = git ls-files --cached --others --exclude-standard --
+FIND_SOURCES := find examples firmware rtl scripts sim sw_host
 
 .PHONY: help setup setup-demo lock lint lint-python lint-c test test-full clean
 
@@ -34,10 +34,10 @@ lint: lint-python lint-c ## check formatting, lint and types
 lint-python: setup ## run ruff and mypy
 	ruff check
 	ruff format --check
-	mypy $$($(SOURCES) '*.py' | grep -vE '(^|/)(tests?|benches)/|(^|/)(test_.*|conftest)\.py')
+	mypy $$($(FIND_SOURCES) -name '*.py' | grep -vE '(^|/)(tests?|benches)/|(^|/)(test_.*|conftest)\.py')
 
 lint-c: setup ## run clang-format
-	clang-format --dry-run --Werror $$($(SOURCES) '*.c' '*.h' '*.cpp')
+	clang-format --dry-run --Werror $$($(FIND_SOURCES) -name '*.[ch]' -o -name '*.cpp')
 
 test: lint ## lint, then every test but the slow sweeps
 	$(PYTEST) -m "not slow"
