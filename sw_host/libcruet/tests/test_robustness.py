@@ -33,6 +33,11 @@ def test_emulated_gfni_kernels_agree_with_their_portable_twins():
     run(program("kernels", "emulated"), "gfni")
 
 
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_sparse_systems(backend):
+    run(program_for("solver", backend, "sanitized"), backend)
+
+
 def test_names_and_custom_sets():
     run(program("table", "sanitized"))
 

@@ -13,7 +13,8 @@ include_directories(../../src)
 add_library(harness STATIC harness.c)
 target_link_libraries(harness PUBLIC cruet_static)
 
-foreach(program answers api constant_time cross fuzz kernels long_message nist rainbow residue table threads)
+foreach(program answers api constant_time cross fuzz kernels long_message nist rainbow residue
+                solver table threads)
   add_executable(${program} EXCLUDE_FROM_ALL ${program}.c)
   target_link_libraries(${program} harness)
 endforeach()
