@@ -34,7 +34,7 @@ REDUCE = [
     "techmap -wb -autoproc -map +/xilinx/cells_sim.v",
     "delete t:$specify2 t:$specify3 t:$specrule",
     "memory_nordff; opt_expr; opt_clean -purge",
-    "techmap t:$lut %n; dffunmap; opt_expr; opt_clean -purge",
+    "techmap -dont_map $lut; dffunmap; opt_expr; opt_clean -purge",
     "techmap -map +/gate2lut.v -D LUT_WIDTH=6",
     "flatten -noscopeinfo; opt_clean -purge",
     "json -o netlist.json cruet_core",
