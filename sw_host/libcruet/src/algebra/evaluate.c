@@ -12,7 +12,7 @@ static layout lay_out(cruet_arena *arena, const cruet_alg *alg, const cruet_kern
     layout l;
     l.multipliers = cruet_take(arena, scalars * kernels->multiplier_bytes);
     l.images = cruet_take(arena, scalars * cell);
-    l.row_sum = cruet_take(arena, alg->n * cell);
+    l.row_sum = cruet_take(arena, alg->n * cell + CRUET_ALIGNMENT);
     l.buffer = cruet_take_buffer(arena, cruet_max(alg->n, cruet_block_rows(alg) * alg->o) * cell);
     return l;
 }
@@ -40,8 +40,13 @@ static void add_row(const cruet_products *p, uint8_t *out, size_t i) {
             alg->o * cell);
 }
 
-/* images += s^T P for one public vector over GF(16). The rows where s has the same value are added
- * up and multiplied once, and those where it is zero are never read or made. */
+static uint8_t gray_code(unsigned index) {
+    return (uint8_t)(index % 16 ^ index % 16 / 2);
+}
+
+/* images += s^T P for one public vector over GF(16). Rows join a running sum in the order of their
+ * values in s, and those of zeros are never read or made. After each value, the sum counts times
+ * that value plus the next, which in a Gray code is 1 half of the time. */
 static void add_rows_by_value(const cruet_products *p, cruet_scalars s, uint8_t *row_sum) {
     const cruet_gf *gf = &p->ctx->gf;
     const size_t n = p->length, cell = cruet_cell_bytes(p->ctx->alg);
@@ -53,15 +58,20 @@ static void add_rows_by_value(const cruet_products *p, cruet_scalars s, uint8_t 
         next[i] = first[value];
         first[value] = (uint16_t)i;
     }
-    for (unsigned value = 1; value < 16; value++) {
-        const size_t top = first[value], at = top * cell, bytes = (n - top) * cell;
-        if (top == n)
-            continue;
-        memset(row_sum + at, 0, bytes);
-        for (size_t i = top; i < n; i = next[i])
+    /* Adding is fastest between rows that are aligned alike. */
+    row_sum += (uintptr_t)p->map->parts[CRUET_P1] % CRUET_ALIGNMENT;
+    memset(row_sum, 0, n * cell);
+    for (unsigned step = 1; step < 16; step++) {
+        for (size_t i = first[gray_code(step)]; i < n; i = next[i])
             add_row(p, row_sum, i);
-        gf->kernels->spread(gf, p->images + at, 0, 1, cruet_skip_terms(p->vectors, top).multipliers,
-                            row_sum + at, bytes);
+        const uint8_t factor = gray_code(step) ^ gray_code(step + 1);
+        if (factor == 1) {
+            gf->kernels->add(p->images, row_sum, n * cell);
+        } else {
+            _Alignas(CRUET_ALIGNMENT) uint8_t multiplier[CRUET_ALIGNMENT];
+            gf->kernels->prepare(gf, multiplier, &factor, 1);
+            gf->kernels->spread(gf, p->images, 0, 1, multiplier, row_sum, n * cell);
+        }
     }
 }
 

@@ -17,7 +17,8 @@ void cruet_triangle_times_vectors(const cruet_products *p, cruet_part part) {
 void cruet_vectors_times_p2(const cruet_products *p, uint8_t *out, size_t out_stride) {
     const cruet_alg *alg = p->ctx->alg;
     const size_t v = cruet_vinegars(alg), row_bytes = alg->o * cruet_cell_bytes(alg);
-    const size_t block_rows = cruet_block_rows(alg);
+    /* Rows that are already in memory need no buffer, so more of them can share a pass. */
+    const size_t block_rows = p->map->compact ? cruet_block_rows(alg) : 16;
     for (size_t top = 0; top < v; top += block_rows) {
         const size_t rows = cruet_min(block_rows, v - top);
         const uint8_t *block =

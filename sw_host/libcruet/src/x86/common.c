@@ -94,14 +94,25 @@ void cruet_x86_add(uint8_t *out, const uint8_t *cell, size_t width) {
         cruet_portable_add(out, cell, width);
         return;
     }
-    const __m256i last = load(out + width - VECTOR) ^ load(cell + width - VECTOR);
-    size_t at = 0;
-    for (; at + 4 * VECTOR < width; at += 4 * VECTOR) {
+    /* malloc aligns to half a vector, and every other access would then span two cache lines. */
+    size_t at = (uintptr_t)out & HALF;
+    if (at)
+        add_to_half(out, load_half(cell));
+    for (; at + 4 * VECTOR <= width; at += 4 * VECTOR) {
+        __m256i sums[4];
         CRUET_UNROLL
         for (unsigned v = 0; v < 4; v++)
-            add_to(out + at + v * VECTOR, load(cell + at + v * VECTOR));
+            sums[v] = load(out + at + v * VECTOR) ^ load(cell + at + v * VECTOR);
+        CRUET_UNROLL
+        for (unsigned v = 0; v < 4; v++)
+            store(out + at + v * VECTOR, sums[v]);
     }
-    for (; at + VECTOR < width; at += VECTOR)
+    for (; at + VECTOR <= width; at += VECTOR)
         add_to(out + at, load(cell + at));
-    store(out + width - VECTOR, last);
+    if (at + HALF == width) {
+        add_to_half(out + at, load_half(cell + at));
+    } else if (at < width) {
+        const size_t last = width - VECTOR;
+        add_to(out + last, load(cell + last) & without_first(at - last));
+    }
 }

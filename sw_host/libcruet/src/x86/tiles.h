@@ -90,27 +90,33 @@ static size_t eight_outputs(const cruet_sum *sum, size_t first, size_t at) {
 }
 
 /* One output of one whole vector has so little work to a term that the loop itself counts. */
-static size_t one_vector(const cruet_sum *sum, size_t first, size_t at) {
+CRUET_INLINE void one_vector(const cruet_sum *sum, size_t first, size_t at, size_t cell_stride,
+                             size_t row_bytes) {
     const uint8_t *cell = sum->cells + at;
     const uint8_t *multiplier = sum->weights.multipliers + first * MULTIPLIER;
-    const size_t cell_stride = sum->cell_stride, row_bytes = sum->weights.row_bytes;
     uint8_t *out = sum->out + first * sum->out_stride + at;
-    __m256i even = load(out), odd = _mm256_setzero_si256();
+    __m256i total = load(out);
     size_t t = sum->terms;
-    for (; t >= 2; t -= 2, cell += 2 * cell_stride, multiplier += 2 * row_bytes) {
-        even = add_product(even, to_operand(load(cell)), multiplier);
-        odd = add_product(odd, to_operand(load(cell + cell_stride)), multiplier + row_bytes);
+    for (; t >= 4; t -= 4, cell += 4 * cell_stride, multiplier += 4 * row_bytes) {
+        CRUET_UNROLL
+        for (unsigned i = 0; i < 4; i++)
+            total = add_product(total, to_operand(load(cell + i * cell_stride)),
+                                multiplier + i * row_bytes);
     }
-    if (t)
-        even = add_product(even, to_operand(load(cell)), multiplier);
-    store(out, even ^ odd);
-    return at + VECTOR;
+    for (; t; t--, cell += cell_stride, multiplier += row_bytes)
+        total = add_product(total, to_operand(load(cell)), multiplier);
+    store(out, total);
 }
 
 static size_t one_output(const cruet_sum *sum, size_t first, size_t at) {
     const size_t left = sum->width - at;
-    if (left == VECTOR)
-        return one_vector(sum, first, at);
+    if (left == VECTOR) {
+        if (sum->cell_stride == VECTOR && sum->weights.row_bytes == MULTIPLIER)
+            one_vector(sum, first, at, VECTOR, MULTIPLIER);
+        else
+            one_vector(sum, first, at, sum->cell_stride, sum->weights.row_bytes);
+        return sum->width;
+    }
     if (left > 3 * VECTOR)
         return run_tile(sum, first, 1, at, 4);
     if (left > 2 * VECTOR)
