@@ -6,8 +6,6 @@ import pytest
 import cruet
 from cruet import cli
 
-pytest.register_assert_rewrite("sw_host.tests.vectors")
-
 
 @dataclass
 class Outcome:
