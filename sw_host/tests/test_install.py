@@ -55,7 +55,8 @@ def test_a_missing_tool_is_named_with_its_package(monkeypatch):
 @pytest.mark.slow
 def test_from_git_with_the_simulator(tmp_path):
     environment = Environment(tmp_path)
-    environment.install(f"cruet-pqc[sim] @ git+{paths.ROOT.as_uri()}")
+    url = paths.ROOT.as_uri().replace("file://", "file://localhost")  # older pips want a host
+    environment.install(f"cruet-pqc[sim] @ git+{url}")
     environment.sign_and_verify()
     environment.sign_and_verify("--device", "sim", "--alg", TINY)
     assert (tmp_path / "cache" / ".tools" / "bin" / "verilator").exists()
