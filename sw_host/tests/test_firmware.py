@@ -193,7 +193,7 @@ def test_another_version_of_the_protocol_is_told_ours(port):
     assert (reply.code, reply.version) == (Status.VERSION, 1)
 
 
-@pytest.mark.parametrize("runs", [20_000, pytest.param(200_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
 def test_fuzzing_finds_nothing(port, tmp_path, runs):
     device = connect(port)
     slot, public = device.keygen_slot(TINY, seed=SEED)
