@@ -1,5 +1,6 @@
 /* solver BACKEND: sparse systems, whose pivots lie where those of random keys almost never do. */
 #include "backend.h"
+#include "context.h"
 #include "harness.h"
 #include "solve.h"
 
@@ -46,7 +47,7 @@ static void check_system(const cruet_gf *gf, size_t equations) {
 
     const cruet_system system = {columns.data, cell, equations, equations, right_side};
     const size_t scratch_bytes = cruet_solve_scratch_bytes(gf->kernels, equations, cell);
-    uint8_t *scratch = aligned_alloc(32, (scratch_bytes + 31) / 32 * 32);
+    uint8_t *scratch = aligned_alloc(32, cruet_round_up(scratch_bytes, 32));
     CHECK(cruet_solve(gf, solution.data, &system, scratch));
     CHECK(same(solution, expected));
 
