@@ -25,5 +25,5 @@ formal: setup ## prove the stream handshakes and FIFOs with SymbiYosys
 upsets: setup ## flip a bit of the core in each of many runs of sign --check
 	$(PYTHON) -m sim.probe.upsets
 
-coverage: setup ## RTL line and toggle coverage of the benches and the tests on rtl
+coverage: setup ## RTL line and toggle coverage of the quick benches
 	$(PYTHON) -m sim.probe.coverage
