@@ -112,6 +112,44 @@ def test_a_program_that_is_ended_mid_operation_harms_no_other(fabric, ending):
         assert device.sign(secret, case.message, random=case.random) == case.signature
 
 
+AGENT = """
+from pathlib import Path
+from cruet import cli, uio
+from sim.zynq import machine
+uio.SYSTEM = machine.system(Path.cwd())
+cli.main()
+"""
+
+
+@contextmanager
+def agent_on_uio(fabric):
+    """Yields the name of the agent as a device."""
+    command = [sys.executable, "-c", AGENT, "agent", "--device=uio", f"--timeout={PATIENT}"]
+    command.append(f"--socket={fabric.bus.with_name('agent')}")
+    environment = {**os.environ, "PYTHONPATH": str(paths.ROOT)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as agent:
+        try:
+            address = agent.stdout.readline().strip()
+            assert address, "it did not start"
+            yield f"agent:{address}"
+        finally:
+            agent.terminate()
+    assert agent.returncode == 0
+
+
+def test_an_agent_keeps_slots_between_commands_and_wipes_the_core_as_it_stops(fabric, capsys):
+    Path("message").write_text("oil and vinegar")
+    with agent_on_uio(fabric) as agent:
+        for line in (f"keygen --alg {ALG} --out k --slot 0", "sign message --key slot:0 --check"):
+            assert cli.run([*line.split(), f"--device={agent}"]) == 0
+        assert "warning" not in capsys.readouterr().err
+        with pytest.raises(cruet.LinkError, match="`cruet agent` can share it"):
+            open_uio()
+        assert not holds_nothing(fabric)
+    assert holds_nothing(fabric)
+    assert cli.run(["verify", "message", "--pub", "k.pub"]) == 0
+
+
 def test_the_pynq_example(fabric, tmp_path, monkeypatch, capsys):
     loaded = []
 
