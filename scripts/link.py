@@ -8,40 +8,17 @@ from typing import Any
 from cruet import Device, find_algorithm, open_device, paths
 from cruet.device.coprocessor import Coprocessor
 from cruet.device.link import Link
-from cruet.device.ports import ProcessPort
 from cruet.hdl.builds import find_build
 from cruet.sim import start_simulator
 from cruet.sim.board_time import bench_board
 from scripts.markdown import publish, table
+from sim.tap import Tap
 
 PAGE = paths.ROOT / "docs" / "link.md"
 
 #: Each is a speed, and an adapter's latency in milliseconds.
 LINES = [(1_000_000, 16), (1_000_000, 1), (3_000_000, 1), (12_000_000, 1)]
 FILES = 1000
-
-
-class CountingPort:
-    """Closing it leaves the simulator running, as a board would be."""
-
-    patience = ProcessPort.patience
-
-    def __init__(self, port: ProcessPort) -> None:
-        self._port = port
-        self.bytes = self.requests = 0
-
-    def write(self, data: bytes) -> None:
-        self.bytes += len(data)
-        self.requests += 1
-        self._port.write(data)
-
-    def read(self, timeout: float) -> bytes:
-        data = self._port.read(timeout)
-        self.bytes += len(data)
-        return data
-
-    def close(self) -> None:
-        """The next session uses the same simulator."""
 
 
 def costs() -> Iterator[dict[str, Any]]:
@@ -66,11 +43,12 @@ def costs() -> Iterator[dict[str, Any]]:
     ]
     with closing(start_simulator("rtl", None)) as simulator:
         for name, count, job in jobs:
-            port = CountingPort(simulator)
+            port = Tap(simulator)
             with Coprocessor("rtl", Link(port, "rtl", port.patience)) as device:
                 job(device)
             if name:
-                yield {"job": name, "bytes": port.bytes / count, "requests": port.requests / count}
+                size, requests = port.cost()
+                yield {"job": name, "bytes": size / count, "requests": requests / count}
 
 
 def times() -> Iterator[dict[str, Any]]:

@@ -7,8 +7,7 @@ import pytest
 import cruet
 from cruet import cli
 from cruet.sim import start_simulator
-
-from .links import Tap
+from sim.tap import Tap
 
 
 @dataclass

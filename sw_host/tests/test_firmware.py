@@ -20,10 +20,11 @@ from cruet.device.link import Link
 from cruet.device.ports import ProcessPort
 from cruet.device.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim.panel import Event
+from sim.tap import Tap
 
 from . import firmware
 from .hostile import WORD, RawHost, batch
-from .links import TINY, Tap, connect
+from .links import TINY, connect
 from .sealed.boards import board
 
 SEED = bytes(range(100, 132))

@@ -20,9 +20,10 @@ from cruet.device.protocol import Constant
 from cruet.hdl.builds import find_build
 from cruet.sim import serve, start_simulator, verilate
 from cruet.sim.board_time import Timeline
+from sim.tap import Tap
 
 from . import firmware
-from .links import TINY, Tap
+from .links import TINY
 
 
 @pytest.mark.parametrize("error", [-0.02, 0.02])

@@ -15,8 +15,9 @@ from cruet.device.ports import ProcessPort
 from cruet.hdl.builds import find_build
 from cruet.sim import firmware, verilate
 from sim import vectors
+from sim.tap import Tap
 
-from .links import TINY, Tap, connect
+from .links import TINY, connect
 
 CRUET = [sys.executable, "-m", "cruet"]
 PATIENT = "--timeout 120"

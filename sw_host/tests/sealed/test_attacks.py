@@ -12,9 +12,10 @@ from cruet.device.protocol import Command, Constant, CoreError, Item, Operation,
 from cruet.hdl.builds import find_build
 from cruet.sim import verilate
 from cruet.sim.panel import Event, Simulator
+from sim.tap import Tap
 
 from ..hostile import batch
-from ..links import TINY, Tap, connect
+from ..links import TINY, connect
 from . import samples
 from .boards import PIN, SealingHost, board, opening, terms
 

@@ -10,8 +10,9 @@ from cruet.device.protocol import Command
 from cruet.device.session import Session
 from cruet.hdl.parameters import runs_on_core
 from cruet.sim.panel import Event
+from sim.tap import Tap
 
-from ..links import TINY, Tap, connect
+from ..links import TINY, connect
 from . import samples
 from .boards import PIN, board
 from .samples import FOLDER, OTHER_SECRET, POLICIES, SECRET
