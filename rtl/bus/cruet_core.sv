@@ -58,6 +58,7 @@ module cruet_core
     output logic        m_axis_tvalid,
     input  logic        m_axis_tready
 );
+  localparam int unsigned CELLS = ROWS * DEPTH;
 
   logic start, abort, params_written, done, request_pending, key_streams, streamed;
   logic array_used, aes_used;
@@ -110,47 +111,58 @@ module cruet_core
       .*
   );
 
-  cruet_engine #(
-      .LANES(LANES),
-      .ROWS(ROWS),
-      .DEPTH(DEPTH),
-      .AES_BLOCKS(AES_BLOCKS),
-      .AES_STAGES(AES_STAGES),
-      .AES_RAM_ROUNDS(AES_RAM_ROUNDS)
-  ) u_engine (
-      .clk_i,
-      .rst_i,
-      .quiescent_o,
-      .start_i          (start),
-      .command_i        (command),
-      .abort_i          (abort),
-      .params_written_i (params_written),
-      .busy_o,
-      .done_o           (done),
-      .error_o          (error),
-      .request_item_o   (request_item),
-      .request_pending_o(request_pending),
-      .key_o            (key),
-      .key_streams_o    (key_streams),
-      .attempts_o       (attempts),
-      .streamed_o       (streamed),
-      .phase_o          (phase),
-      .array_used_o     (array_used),
-      .aes_used_o       (aes_used),
-      .param_index_o    (param_index),
-      .param_data_i     (param_data),
-      .in_data_i        (s_axis_tdata),
-      .in_keep_i        (s_axis_tkeep),
-      .in_last_i        (s_axis_tlast),
-      .in_valid_i       (s_axis_tvalid),
-      .in_ready_o       (s_axis_tready),
-      .out_data_o       (m_axis_tdata),
-      .out_keep_o       (m_axis_tkeep),
-      .out_last_o       (m_axis_tlast),
-      .out_item_o       (out_item),
-      .out_valid_o      (m_axis_tvalid),
-      .out_ready_i      (m_axis_tready)
-  );
+  // The engine is left out after a bad parameter: its errors of size would hide the message.
+  if (LANES % 8 != 0 || LANES < 32 || LANES > 96) begin : g_bad_lanes
+    $error("LANES must be a multiple of 8 from 32 to 96");
+  end else if (ROWS != 2 && ROWS != 4 && ROWS != 8 && ROWS != 16) begin : g_bad_rows
+    $error("ROWS must be 2, 4, 8 or 16");
+  end else if (CELLS != 4096 && CELLS != 8192 && CELLS != 16384) begin : g_bad_depth
+    $error("ROWS * DEPTH must be 4096, 8192 or 16384");
+  end else if (AES_BLOCKS < 1 || AES_BLOCKS > 6) begin : g_bad_blocks
+    $error("AES_BLOCKS must be from 1 to 6");
+  end else begin : g_legal
+    cruet_engine #(
+        .LANES(LANES),
+        .ROWS(ROWS),
+        .DEPTH(DEPTH),
+        .AES_BLOCKS(AES_BLOCKS),
+        .AES_STAGES(AES_STAGES),
+        .AES_RAM_ROUNDS(AES_RAM_ROUNDS)
+    ) u_engine (
+        .clk_i,
+        .rst_i,
+        .quiescent_o,
+        .start_i          (start),
+        .command_i        (command),
+        .abort_i          (abort),
+        .params_written_i (params_written),
+        .busy_o,
+        .done_o           (done),
+        .error_o          (error),
+        .request_item_o   (request_item),
+        .request_pending_o(request_pending),
+        .key_o            (key),
+        .key_streams_o    (key_streams),
+        .attempts_o       (attempts),
+        .streamed_o       (streamed),
+        .phase_o          (phase),
+        .array_used_o     (array_used),
+        .aes_used_o       (aes_used),
+        .param_index_o    (param_index),
+        .param_data_i     (param_data),
+        .in_data_i        (s_axis_tdata),
+        .in_keep_i        (s_axis_tkeep),
+        .in_last_i        (s_axis_tlast),
+        .in_valid_i       (s_axis_tvalid),
+        .in_ready_o       (s_axis_tready),
+        .out_data_o       (m_axis_tdata),
+        .out_keep_o       (m_axis_tkeep),
+        .out_last_o       (m_axis_tlast),
+        .out_item_o       (out_item),
+        .out_valid_o      (m_axis_tvalid),
+        .out_ready_i      (m_axis_tready)
+    );
+  end
 
 `ifndef SYNTHESIS
   assert property (@(posedge clk_i) disable iff (rst_i) input_closed_o |-> !s_axis_tready)

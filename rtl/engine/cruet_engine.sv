@@ -7,11 +7,11 @@ module cruet_engine
   import cruet_regs_pkg::*;
   import cruet_pkg::*;
 #(
-    parameter int LANES          = 48,    // bytes in a beat: a multiple of 8 from 32 to 96
-    parameter int ROWS           = 8,     // of the array, and banks of key memory: 2, 4, 8 or 16
-    parameter int DEPTH          = 1024,  // beats in a bank; ROWS * DEPTH is 4096, 8192 or 16384
-    parameter int AES_BLOCKS     = 1,     // this and the next two: see cruet_fill
-    parameter int AES_STAGES     = 10,
+    parameter int LANES = 48,  // bytes in a beat; cruet_core checks this and the next three
+    parameter int ROWS = 8,  // of the array, and banks of key memory
+    parameter int DEPTH = 1024,  // beats in a bank
+    parameter int AES_BLOCKS = 1,  // this and the next two: see cruet_fill
+    parameter int AES_STAGES = 10,
     parameter int AES_RAM_ROUNDS = 0
 ) (
     input logic clk_i,
@@ -52,19 +52,6 @@ module cruet_engine
     output logic         out_valid_o,
     input  logic         out_ready_i
 );
-  if (LANES % 8 != 0 || LANES < 32 || LANES > 96) begin : g_bad_lanes
-    $error("LANES must be a multiple of 8 from 32 to 96");
-  end
-  if (ROWS != 2 && ROWS != 4 && ROWS != 8 && ROWS != 16) begin : g_bad_rows
-    $error("ROWS must be 2, 4, 8 or 16");
-  end
-  if (AES_BLOCKS < 1 || AES_BLOCKS > 6) begin : g_bad_blocks
-    $error("AES_BLOCKS must be from 1 to 6");
-  end
-  if (ROWS * DEPTH != 4096 && ROWS * DEPTH != 8192 && ROWS * DEPTH != 16384) begin : g_bad_depth
-    $error("ROWS * DEPTH must be 4096, 8192 or 16384");
-  end
-
   logic stopped, halt, too_short, too_long, parity_error, illegal, finished;
   command_e entry;
   issue_t   issue;

@@ -37,8 +37,7 @@ module cruet_fill
 );
   // One beat a cycle is the most that key memory takes.
   localparam int BEAT_BLOCKS = (LANES + 15) / 16;
-  // Dividing by zero would stop elaboration before cruet_engine says which parameter is wrong.
-  localparam int PLACES = AES_BLOCKS < 1 ? 1 : (BEAT_BLOCKS + AES_BLOCKS - 1) / AES_BLOCKS;
+  localparam int PLACES = (BEAT_BLOCKS + AES_BLOCKS - 1) / AES_BLOCKS;
 
   typedef struct packed {
     logic [$clog2(PLACES+1)-1:0]     place;

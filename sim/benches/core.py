@@ -72,7 +72,7 @@ class Core:
         return core
 
     def load(self, program):
-        rom = self.dut.u_engine.u_sequencer.rom
+        rom = self.dut.g_legal.u_engine.u_sequencer.rom
         for address, word in enumerate([*program.words, 0][: symbols()["PROGRAM_WORDS"]]):
             rom[address].value = word
 

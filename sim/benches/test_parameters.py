@@ -51,16 +51,17 @@ def test_the_least_memory_runs_narrow_cells_and_refuses_wide_ones():
     "changes",
     [
         {"lanes": 52},
+        *({name: 0} for name in ("lanes", "rows", "depth", "aes_blocks", "aes_stages")),
         {"aes_blocks": 8},
         {"aes_blocks": 2, "aes_stages": 2},
         *(
             pytest.param(changes, marks=pytest.mark.slow)
             for changes in [
-                *({"lanes": lanes} for lanes in (24, 104)),
+                *({"lanes": lanes} for lanes in (1, 24, 104, 4096)),
                 *({"rows": rows} for rows in (1, 3, 12)),
                 {"rows": 32, "depth": 256},
-                *({"depth": depth} for depth in (256, 1000, 4096)),
-                *({"aes_blocks": blocks} for blocks in (0, 7)),
+                *({"depth": depth} for depth in (1, 256, 1000, 4096)),
+                {"aes_blocks": 7},
                 *({"aes_stages": stages} for stages in (1, 4)),
             ]
         ),
@@ -76,6 +77,7 @@ def test_illegal_parameters_are_refused_by_name_and_by_the_rtl(changes):
     run = subprocess.run(
         [*lint, *core_sources()], env=tools.environment(), capture_output=True, text=True
     )
-    messages = [line for line in run.stderr.splitlines() if line.startswith("%Error-USERERROR")]
     assert run.returncode
-    assert any(name.upper() in message for name in changes for message in messages), run.stderr
+    first = next(line for line in run.stderr.splitlines() if line.startswith("%Error"))
+    assert first.startswith("%Error-USERERROR"), run.stderr
+    assert any(name.upper() in first for name in changes), run.stderr
