@@ -13,6 +13,14 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/.tools/bin
 
 FIND_SOURCES := find examples firmware rtl scripts sim sw_host
 
+# $(call cmake_build,SOURCE,NAME,OPTIONS,TARGET) builds in build/NAME. CMake remembers absolute
+# paths, so this follows links to the checkout, and a build that was made elsewhere starts again.
+cmake_build = cd -P sw_host/.. && \
+	{ grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$$PWD/$1" build/$2/CMakeCache.txt || \
+		rm -rf build/$2; } && \
+	cmake -S $1 -B build/$2 $3 && \
+	cmake --build build/$2 --parallel "$$(getconf _NPROCESSORS_ONLN)" $(if $4,--target $4)
+
 .PHONY: help setup setup-demo lock lint lint-python lint-c test test-full clean
 
 help: ## list the targets

@@ -6,8 +6,7 @@ BACKEND ?= avx2
 .PHONY: libcruet install-libcruet bench-peer
 
 libcruet: ## build the shared and static C libraries in build/libcruet
-	cmake -S sw_host/libcruet -B build/libcruet
-	cmake --build build/libcruet --parallel
+	@$(call cmake_build,sw_host/libcruet,libcruet)
 
 install-libcruet: libcruet ## install them, with headers, under PREFIX (default /usr/local)
 	cmake --install build/libcruet --prefix '$(PREFIX)'

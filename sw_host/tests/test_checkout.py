@@ -72,6 +72,43 @@ def test_a_moved_build_starts_afresh(tmp_path, monkeypatch):
     assert build_in(tmp_path / "new", "second") == ["second"]
 
 
+@pytest.mark.parametrize(
+    ("target", "project"),
+    [
+        ("libcruet", "libcruet"),
+        ("provider", "provider"),
+        ("example-m4", "libcruet/examples/stm32l4r5"),
+    ],
+)
+def test_a_cmake_target_builds_after_a_move_and_through_links(tmp_path, target, project):
+    checkout = tmp_path / "old"
+    shutil.copytree(paths.ROOT / "mk", checkout / "mk")
+    shutil.copy(paths.ROOT / "Makefile", checkout)
+    stand_ins = {
+        "scripts/setup/install": "#!/bin/sh\n",
+        "sw_host/libcruet/cmake/cortex-m4.cmake": "",
+        f"sw_host/{project}/CMakeLists.txt": "cmake_minimum_required(VERSION 3.18)\n"
+        "project(small NONE)\nadd_custom_target(example.elf ALL echo built >> builds)\n",
+    }
+    for name, text in stand_ins.items():
+        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
+        (checkout / name).write_text(text)
+    (checkout / "scripts/setup/install").chmod(0o755)
+    variables = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
+
+    def builds_so_far(folder):
+        subprocess.run(["make", target], cwd=folder, env=variables, check=True)
+        return next(folder.glob("build/*/builds")).read_text().count("built")
+
+    assert builds_so_far(checkout) == 1
+    checkout = checkout.rename(tmp_path / "new place")
+    assert builds_so_far(checkout) == 1
+    (tmp_path / "links").mkdir()
+    for entry in checkout.iterdir():
+        (tmp_path / "links" / entry.name).symlink_to(entry)
+    assert builds_so_far(tmp_path / "links") == 2
+
+
 def test_a_build_that_cannot_be_written_blames_its_folder(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr(paths, "CACHE", tmp_path / "file" / "build")
