@@ -57,18 +57,6 @@ class UioPort(ProcessPort):
         finally:
             os.close(descriptor)
 
-    def write(self, data: bytes) -> None:
-        try:
-            super().write(data)
-        except LinkError:
-            raise self._stopped() from None
-
-    def read(self, timeout: float) -> bytes:
-        try:
-            return super().read(timeout)
-        except LinkError:
-            raise self._stopped() from None
-
     def _stopped(self) -> LinkError:
         return LinkError(f"the driver of {self._path} stopped; was another bitstream loaded?")
 

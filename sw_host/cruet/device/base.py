@@ -1,37 +1,46 @@
 """What every device offers, and the checks that they share."""
 
+import functools
 import inspect
 import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NoReturn, Self, get_args
+from typing import Any, NoReturn, Self, TypeVar, get_args
 
 from cruet.algorithms import Algorithm, find_algorithm
-from cruet.context import Context, is_pair, keygen_seed
+from cruet.context import is_pair, keygen_seed
+from cruet.device.hashing import MessageHash
 from cruet.device.tasks import HashOn, Result, SignOptions, Task
 from cruet.device.tasks import Message as Message
 from cruet.device.tasks import Progress as Progress
 from cruet.device.tasks import Report as Report
 from cruet.device.tasks import SigningKey as SigningKey
+from cruet.device.turns import Turns
 from cruet.errors import FaultError, KeyFileError, UnsupportedError, UsageError
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
 from cruet.sealed.key import Pin, SealedKey
 from cruet.typecheck import check_type, typechecked
 
+_Given = TypeVar("_Given")
+
 #: Given a new public key, a context in which its secret key is then stored.
 Storing = Callable[[PublicKey], AbstractContextManager[object]]
 
+#: These take a turn for each step, and none while they wait for a message.
+_STEP_BY_STEP = {"sign", "sign_many", "verify", "verify_many"}
+
 
 class Device(ABC):
-    """Somewhere to generate keys, sign and verify, for one thread at a time. See open_device."""
+    """Somewhere to generate keys, sign and verify. Threads take turns. See open_device."""
 
     #: Whether the device, and so its slots, outlive this object.
     lasting = True
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self._turns = Turns()
         #: The cost of the latest keygen, sign or verify.
         self.last_report = Report("", "", name)
         self.progress: Progress = lambda what, done, total: None
@@ -46,10 +55,11 @@ class Device(ABC):
         self.keep_warm = True
 
     def __init_subclass__(cls) -> None:
-        """Every device checks the types of its public methods' arguments."""
+        """Every device's public methods check their arguments' types, and wait for their turn."""
         for name, method in inspect.getmembers_static(cls, inspect.isfunction):
             if not name.startswith("_") and not hasattr(method, "__wrapped__"):
-                setattr(cls, name, typechecked(method))
+                checked = typechecked(method)
+                setattr(cls, name, checked if name in _STEP_BY_STEP else _in_turn(checked))
 
     def __enter__(self) -> Self:
         return self
@@ -115,8 +125,12 @@ class Device(ABC):
     ) -> Iterator[Result]:
         """As `verify`, with a result for each message and its signature, in order."""
         self.require(key.algorithm)
-        tasks = (self._task("verify", key.algorithm, *pair) for pair in signed)
-        return self._results(self._verify_all(key, tasks, _checked(hash_on)))
+        hash_on = _checked(hash_on)
+        return self._results(
+            iter(signed),
+            lambda pair: self._task("verify", key.algorithm, *pair),
+            lambda tasks: self._verify_all(key, tasks, hash_on),
+        )
 
     def public_key(self, key: SigningKey) -> PublicKey:
         """The public key of a slot or a compact secret key, recomputed if need be."""
@@ -260,16 +274,21 @@ class Device(ABC):
         def task_for(message: Message) -> Task:
             fixed = randomness("random string", random, algorithm.sign_random_bytes)
             task = self._task("sign", algorithm, message, fixed)
-            task.context = Context(algorithm) if public else None
+            task.hash = MessageHash(algorithm) if public else None
             return task
 
         def verified(task: Task) -> Task:
-            context, signature = task.context, task.signature
-            if public and context and signature and not context.verify(public, signature):
+            message, signature = task.hash, task.signature
+            task.hash = None  # a batch may keep the task for long
+            if public and message and signature and not message.verify(public, signature):
                 self._blame(key, public)
             return task
 
-        return self._results(map(verified, self._sign_all(key, map(task_for, messages), options)))
+        return self._results(
+            iter(messages),
+            task_for,
+            lambda tasks: map(verified, self._sign_all(key, tasks, options)),
+        )
 
     def _blame(self, key: SigningKey, public: PublicKey) -> NoReturn:
         """For an invalid signature. Only what no wrong input explains may cost the slots."""
@@ -284,17 +303,36 @@ class Device(ABC):
         check_type("message", message, Message)
         check_type("signature", fixed, bytes)
         self._begin(op, algorithm, allow_broken=True)
-        return Task(message, bytes(fixed), self.last_report, self.progress)
+        return Task(message, bytes(fixed), self.last_report, self.progress, self._turns)
 
-    def _results(self, tasks: Iterator[Task]) -> Iterator[Result]:
-        """Tasks overlap, so each is timed from the end of the one before, if that is later."""
-        ended = 0.0
-        for task in tasks:
-            self.last_report = task.report
-            task.report.started = max(task.report.started, ended)
-            self._end()
-            yield Result(task.report, task.signature, task.error)
-            ended = time.perf_counter()
+    def _results(
+        self,
+        given: Iterator[_Given],
+        task_for: Callable[[_Given], Task],
+        work: Callable[[Iterator[Task]], Iterator[Task]],
+    ) -> Iterator[Result]:
+        """If `given` fails, the messages before that point still get their results."""
+        failures: list[Exception] = []
+
+        def tasks() -> Iterator[Task]:
+            try:
+                yield from map(task_for, self._turns.between(given))
+            except Exception as failure:
+                failures.append(failure)
+
+        def results() -> Iterator[Result]:
+            ended = 0.0
+            for task in work(tasks()):
+                self.last_report = task.report
+                # Tasks overlap, so each is timed from the end of the one before, if that is later.
+                task.report.started = max(task.report.started, ended)
+                self._end()
+                yield Result(task.report, task.signature, task.error)
+                ended = time.perf_counter()
+            if failures:
+                raise failures.pop()
+
+        return self._turns.within(results())
 
     def _needs_host_check(self, check: bool) -> bool:
         return True
@@ -315,6 +353,15 @@ class Device(ABC):
 
     def _no_slots(self) -> UnsupportedError:
         return UnsupportedError(f"{self.name} has no key slots; they are a coprocessor's")
+
+
+def _in_turn(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def waiting(self: Device, *positional: Any, **named: Any) -> Any:
+        with self._turns:
+            return method(self, *positional, **named)
+
+    return waiting
 
 
 def randomness(what: str, given: bytes | None, length: int) -> bytes:

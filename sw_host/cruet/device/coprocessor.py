@@ -28,7 +28,7 @@ _FINGERPRINT_BYTES = 32
 class Coprocessor(Device):
     def __init__(self, name: str, link: Link, *, lasting: bool = True) -> None:
         super().__init__(name)
-        self._session = Session(link)
+        self._session = Session(link, self._turns)
         self._core = Core(self._session, lambda *step: self.progress(*step))
         self._loader = Loader(self._core, self._prepare_stored_key)
         self._sealing = Sealing(self._session, self)

@@ -1,6 +1,7 @@
 """Sessions, retransmission and the line's speed. See docs/protocol.md."""
 
 import logging
+import os
 import secrets
 import time
 from collections import deque
@@ -75,6 +76,7 @@ class Link:
         self._received = bytearray()
         self._session = 0
         self._sequence = 0
+        self._owner = os.getpid()  # of the session
         self._in_flight: deque[Ticket] = deque()
         self._wanted_baud = baud
         self._baud = START_BAUD
@@ -83,6 +85,7 @@ class Link:
     def connect(self) -> None:
         """Start a new session, which ends the one before and whatever it was doing."""
         self._in_flight.clear()
+        self._owner = os.getpid()
         if self._baud != START_BAUD:
             self._fall_back()
         self._session, self._sequence = secrets.randbits(32), -1
@@ -91,8 +94,9 @@ class Link:
             raise LinkError(f"{self._name} refused the connection")
         self._session = protocol.unpack("hello_t", token).session
 
-    def was_unplugged(self) -> bool:
-        return self._wire is not None and self._wire.was_unplugged()
+    def is_lost(self) -> bool:
+        """Whether the session was cut by unplugging, or is a parent process's."""
+        return self._owner != os.getpid() or bool(self._wire and self._wire.was_unplugged())
 
     def request(self, command: int, payload: bytes = b"") -> tuple[int, bytes]:
         """Send a command and return the reply's status and payload."""
@@ -134,7 +138,13 @@ class Link:
             self._settle_oldest()
         return self.receive(self._send(command, payload))
 
+    def _require_own_session(self) -> None:
+        """Two processes would use one sequence number, and the second get the first's reply."""
+        if self._owner != os.getpid():
+            raise LinkError(f"the session with {self._name} began before this process was forked")
+
     def _send(self, command: int, payload: bytes) -> Ticket:
+        self._require_own_session()
         self._sequence = (self._sequence + 1) % 2**16
         frame = Frame(command, self._sequence, self._session, payload)
         ticket = Ticket(self._sequence, frame.encode())
@@ -143,6 +153,7 @@ class Link:
         return ticket
 
     def _settle_oldest(self) -> None:
+        self._require_own_session()
         oldest = self._in_flight[0]
         started = time.monotonic()
         deadline = started + self.timeout

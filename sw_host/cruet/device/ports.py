@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import serial
 
@@ -42,14 +43,14 @@ class SerialPort:
         self._write_timeout = None if url.lower().startswith("rfc2217:") else timeout
         self._serial: Any = None
         self._closed = False
+        self._opener = os.getpid()
+        _serial_ports.add(self)
         self.patience = _patience(baud)
         try:
             self._open()
         except ValueError as error:
             raise UsageError(f"cannot use {url}: {error}") from None
         except _PORT_ERRORS as error:
-            if getattr(error, "errno", None) in (errno.EWOULDBLOCK, errno.EBUSY):
-                raise LinkError(f"{url} is in use by another program") from None
             raise LinkError(f"cannot open {url}: {_cause(error)}") from None
 
     def write(self, data: bytes) -> None:
@@ -89,23 +90,40 @@ class SerialPort:
         self._closed = True
         self._release()
 
+    def leave_to_parent(self) -> None:
+        """In a forked child, drop the inherited copy. The next use opens the port afresh."""
+        if self._opener == os.getpid():
+            return
+        port, self._serial, self._opener = self._serial, None, os.getpid()
+        if isinstance(port, serial.Serial):
+            port.close()
+        elif port is not None:
+            port.close = lambda: None  # pyserial would shut the parent's connection down
+
     def _open(self) -> None:
-        self._serial = serial.serial_for_url(
-            self._url,
-            self._baud,
-            timeout=_READ_SLICE_SECONDS,
-            write_timeout=self._write_timeout,
-            exclusive=True,
-        )
-        self._opener = os.getpid()
+        try:
+            self._serial = serial.serial_for_url(
+                self._url,
+                self._baud,
+                timeout=_READ_SLICE_SECONDS,
+                write_timeout=self._write_timeout,
+                exclusive=True,
+            )
+        except OSError as error:
+            if error.errno in (errno.EWOULDBLOCK, errno.EBUSY):
+                raise LinkError(f"{self._url} is in use by another program") from None
+            raise
+        _set_exclusive(self._serial, True)
         shorten_latency(self._serial)
 
     def _release(self) -> None:
+        self.leave_to_parent()
         port, self._serial = self._serial, None
         if port is None:
             return
-        if sys.platform != "win32" and self._opener == os.getpid():
-            with suppress(OSError):  # a forked child would keep the lock
+        with suppress(*_PORT_ERRORS):  # both would outlast the port while a child has a copy
+            _set_exclusive(port, False)
+            if sys.platform != "win32":
                 fcntl.flock(port.fileno(), fcntl.LOCK_UN)
         with suppress(*_PORT_ERRORS):
             port.close()
@@ -114,6 +132,7 @@ class SerialPort:
     def _using(self) -> Iterator[None]:
         if self._closed:
             raise LinkError(f"{self._url} has been closed")
+        self.leave_to_parent()
         try:
             if self._serial is None:
                 self._open()
@@ -131,6 +150,25 @@ class SerialPort:
             return bytes(self._serial.read(_READ_BYTES))
         finally:
             self._serial.timeout = _READ_SLICE_SECONDS
+
+
+_serial_ports: WeakSet[SerialPort] = WeakSet()
+
+
+def _after_fork() -> None:
+    """At once, or a child that never uses a port would still keep it locked."""
+    for port in _serial_ports:
+        port.leave_to_parent()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def _set_exclusive(port: Any, exclusive: bool) -> None:
+    """pyserial's lock stops only programs that ask for it. This stops any other from opening."""
+    if sys.platform != "win32" and isinstance(port, serial.Serial):
+        fcntl.ioctl(port.fileno(), termios.TIOCEXCL if exclusive else termios.TIOCNXCL)
 
 
 def _patience(baud: int) -> float:
@@ -163,18 +201,20 @@ class ProcessPort:
         return self._socket.fileno()
 
     def write(self, data: bytes) -> None:
+        self._require_own()
         try:
             self._socket.sendall(data)
         except OSError:
-            raise LinkError("the simulator stopped") from None
+            raise self._stopped() from None
 
     def read(self, timeout: float) -> bytes:
+        self._require_own()
         with suppress(OSError, ValueError):  # the second, once it is closed
             if not select.select([self], [], [], timeout)[0]:
                 return b""
             if data := self._socket.recv(_READ_BYTES):
                 return data
-        raise LinkError("the simulator stopped")
+        raise self._stopped()
 
     def close(self) -> None:
         with self._socket:
@@ -190,3 +230,12 @@ class ProcessPort:
             except subprocess.TimeoutExpired:
                 self._process.kill()
                 self._process.wait()
+
+    def _stopped(self) -> LinkError:
+        return LinkError("the simulator stopped")
+
+    def _require_own(self) -> None:
+        if self._starter != os.getpid():
+            raise LinkError(
+                "this device was started before the process was forked; open it again"
+            )

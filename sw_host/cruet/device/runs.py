@@ -10,11 +10,12 @@ from typing import Any
 from cruet.context import Context
 from cruet.device import batches, protocol
 from cruet.device.core import Core, count, expect_length
+from cruet.device.hashing import MessageHash
 from cruet.device.loading import Key, Loader, key_inputs
 from cruet.device.protocol import BatchFlag, Cache, CoreError, Item, Operation, StartFlag
 from cruet.device.session import Input
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
-from cruet.errors import CruetError, UnsupportedError
+from cruet.errors import UnsupportedError
 from cruet.keys import PublicKey
 from cruet.sealed.key import SealedKey
 
@@ -54,7 +55,7 @@ class Run(ABC):
                 while order and order[0].done:
                     yield order.popleft()
             self._pipeline.drain()
-        except CruetError:
+        except Exception:
             yield from itertools.takewhile(lambda task: task.done, order)
             raise
         yield from order
@@ -80,18 +81,18 @@ class Run(ABC):
             )
         may_hash = self._hash_on != "device" and not self._core.is_first_revision
         longest = self._digest_bytes if may_hash else batches.longest_message(len(task.fixed))
-        if may_hash and not task.context:
-            task.context = Context(self._key.algorithm)
+        if may_hash and not task.hash:
+            task.hash = MessageHash(self._key.algorithm)
         head = b""
         while len(head) <= longest and (chunk := next(task.chunks, None)) is not None:
             head += chunk
         if len(head) <= longest and self._hash_on != "host":
             return head
-        if not (may_hash and task.context):
+        if not (may_hash and task.hash):
             return itertools.chain([head], task.chunks)
         deque(task.chunks, maxlen=0)
         task.report.host_hashed = True
-        return task.context.hashed_message()
+        return task.hash.hashed_message()
 
     def _prepare(self, task: Task) -> None:
         """Called again before each request: between two results the caller may use another key."""

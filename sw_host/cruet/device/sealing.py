@@ -59,15 +59,16 @@ class Sealing:
         timeout = self._device.press_timeout or self._session.timeout
         deadline, told = time.monotonic() + timeout, None
         while (state := self._session.command(Command.TOUCH)) != bytes([Touch.PRESSED]):
-            self._device.waiting("press", timeout)
             is_up = state == bytes([Touch.AWAITS_PRESS])
-            if told != is_up:
-                self._device.notify(
-                    "waiting for a press of the device's button"
-                    if is_up
-                    else "the device's button is down; let it go, then press it"
-                )
-                told = is_up
+            with self._session.turns.midway():
+                self._device.waiting("press", timeout)
+                if told != is_up:
+                    self._device.notify(
+                        "waiting for a press of the device's button"
+                        if is_up
+                        else "the device's button is down; let it go, then press it"
+                    )
+            told = is_up
             if time.monotonic() >= deadline:
                 raise TouchError(f"nobody pressed the device's button in {timeout:g} s")
 
@@ -91,12 +92,13 @@ class Sealing:
         while left := self._milliseconds_to_pin():
             if left >= before:
                 raise DeviceError("the device's wait for a PIN is not passing")
-            if before == math.inf:
-                self._device.notify(
-                    f"waiting {math.ceil(left / 1000)} s until the device takes a PIN"
-                )
+            with self._session.turns.midway():
+                if before == math.inf:
+                    self._device.notify(
+                        f"waiting {math.ceil(left / 1000)} s until the device takes a PIN"
+                    )
+                self._device.waiting("pin", left / 1000)
             before = left
-            self._device.waiting("pin", left / 1000)
 
     def _milliseconds_to_pin(self) -> int:
         reply = self._session.command(Command.PIN_WAIT)

@@ -12,6 +12,7 @@ from cruet.device import protocol
 from cruet.device.link import Link, Ticket
 from cruet.device.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
 from cruet.device.tasks import Progress
+from cruet.device.turns import Turns
 from cruet.errors import (
     CruetError,
     DeviceError,
@@ -31,6 +32,9 @@ _CLOSE_SECONDS = 2.0
 
 #: These rely on nothing earlier in the session, so a new one may begin just before them.
 _STAND_ALONE = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.SELFTEST}
+
+#: These may interrupt an operation. They leave it alone or end it, and put no other in its place.
+_ALLOWED_MIDWAY = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.CLOSE}
 
 _REFUSALS: dict[int, tuple[type[CruetError], str]] = {
     Status.SLOT_EMPTY: (UsageError, "the slot holds no key"),
@@ -58,8 +62,9 @@ class Outcome:
 
 
 class Session:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, turns: Turns) -> None:
         self._link = link
+        self.turns = turns
         self._connected = False
         self._user: int | None = None  # the process that last sent a request
         self._facts: Any = None
@@ -77,7 +82,7 @@ class Session:
     @property
     def facts(self) -> Any:
         """The device's info_t, asked for once a connection."""
-        self._notice_replug()
+        self._notice_loss()
         return self._facts or self.ask_facts()
 
     def ask_facts(self) -> Any:
@@ -88,8 +93,9 @@ class Session:
         self, command: int, payload: bytes = b"", errors: Mapping[int, CruetError] | None = None
     ) -> bytes:
         """`errors` has what to raise for any status that the caller can explain best."""
+        self._refuse_midway(command)
         if command in _STAND_ALONE:
-            self._notice_replug()
+            self._notice_loss()
         with self._reconnecting_on_failure():
             if not self._connected:
                 self._link.connect()
@@ -104,6 +110,7 @@ class Session:
         return self._link.has_room(batch)
 
     def send_batch(self, batch: bytes) -> Ticket:
+        self._refuse_midway(Command.BATCH)
         self._user = os.getpid()
         with self._reconnecting_on_failure():
             return self._link.send_batch(batch)
@@ -121,6 +128,7 @@ class Session:
         **start: int,
     ) -> Outcome:
         """Run one operation, giving the core whichever of `inputs` it asks for."""
+        self._refuse_midway(Command.START)
         request = protocol.pack("start_t", operation=operation, **start)
         if algorithm:
             request += protocol.pack("instance_t", words=protocol.parameter_words(algorithm))
@@ -134,19 +142,22 @@ class Session:
                 if step.state == Step.DONE:
                     return outcome
                 feed.advance(step.consumed)
-                if moved:
-                    progress("key from the device", sum(map(len, outcome.items.values())), None)
-                elif step.state == Step.BUSY and not step.consumed:
-                    progress("computing", step.cycles, None)
-                elif feed.length:
-                    progress("key to the device", feed.sent, feed.length)
+                with self.turns.midway():
+                    if moved:
+                        progress("key from the device", sum(map(len, outcome.items.values())), None)
+                    elif step.state == Step.BUSY and not step.consumed:
+                        progress("computing", step.cycles, None)
+                    elif feed.length:
+                        progress("key to the device", feed.sent, feed.length)
 
                 if step.state == Step.BUSY:
                     reply = self.command(Command.POLL)
                     continue
                 if step.state == Step.WANTS_ITEM:
                     feed = _Feed(step.item, _take_input(unread, step.item))
-                reply = self.command(Command.DATA, feed.request())
+                with self.turns.midway():  # this may read a caller's file
+                    data = feed.request()
+                reply = self.command(Command.DATA, data)
 
     def close(self, *, wipe: bool) -> None:
         """With `wipe`, first have the device drop any secret that is in no slot."""
@@ -168,8 +179,15 @@ class Session:
             self._forget()
             raise
 
-    def _notice_replug(self) -> None:
-        if self._connected and self._link.was_unplugged():
+    def _refuse_midway(self, command: int) -> None:
+        if self.turns.is_midway and command not in _ALLOWED_MIDWAY:
+            raise UsageError(
+                "the device is in the middle of the operation that made this call, "
+                "and runs only one at a time"
+            )
+
+    def _notice_loss(self) -> None:
+        if self._connected and self._link.is_lost():
             self._forget()
 
     def _forget(self) -> None:

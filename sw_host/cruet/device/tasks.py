@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, BinaryIO, Literal
 
-from cruet.context import Context
-from cruet.errors import UsageError
+from cruet.device.hashing import MessageHash
+from cruet.device.turns import Turns
 from cruet.keys import PublicKey, SecretKey, Slot
 from cruet.sealed.key import SealedKey
 from cruet.streams import CHUNK_BYTES, read_chunks
@@ -62,7 +62,7 @@ class Result:
 
     report: Report
     signature: bytes | None = None
-    error: OSError | UsageError | None = None
+    error: Exception | None = None
 
     @property
     def valid(self) -> bool:
@@ -80,16 +80,18 @@ class SignOptions:
 class Task:
     """A device reads `chunks` to their end before it takes the next task."""
 
-    def __init__(self, message: Message, fixed: bytes, report: Report, progress: Progress) -> None:
-        self.chunks = self._read(message, progress)
+    def __init__(
+        self, message: Message, fixed: bytes, report: Report, progress: Progress, turns: Turns
+    ) -> None:
+        self.chunks = self._read(message, progress, turns)
         #: The randomness of signing, or the signature to verify.
         self.fixed = fixed
         self.report = report
         report.host_hashed = report.cached = False
         #: If set, it absorbs each chunk as it passes, so that the message is read only once.
-        self.context: Context | None = None
+        self.hash: MessageHash | None = None
         self.signature: bytes | None = None
-        self.error: OSError | UsageError | None = None
+        self.error: Exception | None = None
 
     @property
     def done(self) -> bool:
@@ -100,36 +102,37 @@ class Task:
         """A failure to read this message ends the block and the task, and nothing else."""
         try:
             yield
-        except (OSError, UsageError) as error:
+        except Exception as error:
             if error is not self.error:
                 raise
 
-    def _read(self, message: Message, progress: Progress) -> Iterator[bytes]:
+    def _read(self, message: Message, progress: Progress, turns: Turns) -> Iterator[bytes]:
         total, done = _remaining_bytes(message), 0
-        for chunk in self._pieces(message):
-            if self.context:
-                self.context.absorb(chunk)
+        for chunk in self._pieces(message, turns):
+            if self.hash:
+                self.hash.absorb(chunk)
             yield chunk
             done += len(chunk)
             progress("message", done, total)
 
-    def _pieces(self, message: Message) -> Iterator[bytes]:
-        if isinstance(message, bytes | bytearray | memoryview):
-            view = memoryview(message).cast("B")
-            for start in range(0, len(view), CHUNK_BYTES):
-                yield bytes(view[start : start + CHUNK_BYTES])
-            return
+    def _pieces(self, message: Message, turns: Turns) -> Iterator[bytes]:
         try:
-            yield from read_chunks(message)
-        except (OSError, UsageError) as error:
+            if isinstance(message, bytes | bytearray | memoryview):
+                view = memoryview(message).cast("B")
+                for start in range(0, len(view), CHUNK_BYTES):
+                    yield bytes(view[start : start + CHUNK_BYTES])
+            else:
+                for chunk in turns.between(read_chunks(message)):
+                    yield chunk if isinstance(chunk, bytes) else bytes(memoryview(chunk))
+        except Exception as error:  # a file can raise anything: a cut gzip file raises EOFError
             self.error = error
             raise
 
 
 def _remaining_bytes(message: Message) -> int | None:
-    if isinstance(message, bytes | bytearray | memoryview):
-        return memoryview(message).nbytes
     try:
+        if isinstance(message, bytes | bytearray | memoryview):
+            return memoryview(message).nbytes
         return os.fstat(message.fileno()).st_size - message.tell() or None
-    except (AttributeError, OSError):  # a pipe, or an object that only reads
+    except Exception:  # only the progress bar needs it, and reading finds any real fault
         return None

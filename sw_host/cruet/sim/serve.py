@@ -1,8 +1,11 @@
 """Offer a simulator on a pseudo-terminal or a loopback port, as if it were a board."""
 
+import fcntl
 import os
 import select
 import socket
+import sys
+import termios
 import tty
 from contextlib import suppress
 from typing import NoReturn
@@ -10,7 +13,11 @@ from typing import NoReturn
 from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError
 
+#: From Linux's asm-generic/ioctls.h. Python's termios lacks it.
+TIOCGEXCL = 0x80045440
+
 _READ_BYTES = 4096
+_IDLE_SECONDS = 0.05
 
 
 class Terminal:
@@ -27,6 +34,17 @@ class Terminal:
     def receive(self, descriptor: int) -> bytes:
         return os.read(descriptor, _READ_BYTES)
 
+    def idle(self) -> None:
+        """A real port ends its exclusive mode at its last close, but this one is never closed.
+
+        A client that was killed has let go of its lock, and that is how it is noticed.
+        """
+        if _is_exclusive(self._far):
+            with suppress(BlockingIOError):
+                fcntl.flock(self._far, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.ioctl(self._far, termios.TIOCNXCL)
+                fcntl.flock(self._far, fcntl.LOCK_UN)
+
     def send(self, data: bytes) -> None:
         with suppress(BlockingIOError):  # as on a wire, what nobody reads is lost
             os.write(self._near, data)
@@ -34,6 +52,10 @@ class Terminal:
     def close(self) -> None:
         os.close(self._near)
         os.close(self._far)
+
+
+def _is_exclusive(terminal: int) -> bool:
+    return sys.platform != "linux" or any(fcntl.ioctl(terminal, TIOCGEXCL, bytes(4)))
 
 
 class Loopback:
@@ -70,6 +92,9 @@ class Loopback:
                 self._client = newcomer
         return b""
 
+    def idle(self) -> None:
+        """A client that has gone leaves nothing behind."""
+
     def send(self, data: bytes) -> None:
         if self._client:
             with suppress(OSError):
@@ -84,8 +109,11 @@ class Loopback:
 def relay(endpoint: Terminal | Loopback, simulator: ProcessPort) -> NoReturn:
     """Carry bytes both ways for ever."""
     while True:
-        ready, _, _ = select.select([simulator.fileno(), *endpoint.descriptors()], [], [])
-        if ready[0] == simulator.fileno():
+        watched = [simulator.fileno(), *endpoint.descriptors()]
+        ready, _, _ = select.select(watched, [], [], _IDLE_SECONDS)
+        if not ready:
+            endpoint.idle()
+        elif ready[0] == simulator.fileno():
             endpoint.send(simulator.read(0))
         else:
             simulator.write(endpoint.receive(ready[0]))
