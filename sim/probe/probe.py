@@ -22,7 +22,7 @@ MESSAGE = b"PROBE ME".ljust(32, b".")
 class TrustedCoprocessor(Coprocessor):
     """The host does not verify its signatures, so what the device releases shows."""
 
-    def _needs_host_check(self, check: bool) -> bool:
+    def _needs_host_check(self, key: object, check: bool) -> bool:
         return False
 
 

@@ -1,15 +1,18 @@
-"""Write files whole or not at all, and never over a key by accident."""
+"""Write files whole or not at all, and never over another by accident."""
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+import sys
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from cruet import streams
 from cruet.errors import UsageError
-from cruet.precious import DEVICE_SECRET, describe_precious
+from cruet.replaceable import Recogniser, holds_device_secret
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,19 @@ class Output:
     path: Path
     data: bytes | None = field(repr=False)
     secret: bool = False
+    #: What it may replace without force, besides an empty file. With none it must be new.
+    replaces: Recogniser | None = None
 
 
-def check_writable(path: Path, *, overwrite: bool = False, force: bool | None = None) -> None:
+def check_writable(
+    path: Path, replaces: Recogniser | None = None, *, force: bool | None = None
+) -> None:
     """Fail now, rather than after long work, if `path` cannot or may not be written.
 
-    `overwrite` lets an ordinary file be replaced. Only `force` does that for a key; it is None in
-    a verb that has no --force. Nothing replaces a device secret.
+    `replaces` is as in Output. `force` is None in a verb that has no --force. Nothing replaces a
+    device secret.
     """
+    remedy = "choose another name" + ", or pass --force to overwrite it" * (force is not None)
     with _blaming(path):
         if _is_stream(path):
             return
@@ -36,25 +44,22 @@ def check_writable(path: Path, *, overwrite: bool = False, force: bool | None = 
             raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
         if not os.access(path.resolve().parent, os.W_OK):
             raise UsageError(f"cannot write {path}: its folder is read-only")
-        precious = describe_precious(path) if path.is_file() else None
-    remedy = "choose another name" + ", or pass --force to overwrite it" * (force is not None)
-    if precious == DEVICE_SECRET:
-        raise UsageError(f"{path} {precious}, which is never overwritten")
-    if not force and not overwrite and os.path.lexists(path):
-        raise UsageError(f"{path} exists; {remedy}")
-    if not force and precious:
-        raise UsageError(f"{path} {precious}; {remedy}")
+        has_contents = path.is_file() and path.stat().st_size > 0
+        if has_contents and holds_device_secret(path):
+            raise UsageError(f"{path} holds a device secret, which is never overwritten")
+        if not (force or replaces) and os.path.lexists(path):
+            raise UsageError(f"{path} exists; {remedy}")
+        if not force and replaces and has_contents and not replaces(path):
+            raise UsageError(f"{path} holds something other than this kind of output; {remedy}")
 
 
-def write_files(
-    outputs: Sequence[Output], *, overwrite: bool = False, force: bool | None = None
-) -> None:
-    """Write all of the outputs or none. The options are those of check_writable."""
+def write_files(outputs: Sequence[Output], *, force: bool | None = None) -> None:
+    """Write all of the outputs or none."""
     if len(outputs) > 1 or any(output.secret or output.data is None for output in outputs):
-        with writing_files(outputs, overwrite=overwrite, force=force):
+        with writing_files(outputs, force=force):
             return
     # One rename needs no undoing, which makes a batch of signatures quicker.
-    for file in _replacements(outputs, overwrite, force):
+    for file in _replacements(outputs, force):
         try:
             file.stage()
             file.publish()
@@ -64,43 +69,46 @@ def write_files(
 
 @contextmanager
 def writing_files(
-    outputs: Sequence[Output], *, overwrite: bool = False, force: bool | None = None
-) -> Iterator[None]:
+    outputs: Sequence[Output], *, force: bool | None = None
+) -> Iterator[Callable[[], list[Path]]]:
     """write_files on entry. If the block then fails, the old files come back.
 
+    The block gets a function that keeps the old files beside the new, and gives their names.
     Signals wait until the end. Even a power cut leaves no old file beside a new one: all but the
     first are moved away before the first is replaced.
     """
-    files = _replacements(outputs, overwrite, force)
-    with _signals_deferred(), ExitStack() as cleanup:
-        for file in files:
-            cleanup.callback(file.remove_staged)
-            file.stage()
-        with ExitStack() as undo:
-            for file in reversed(files):
-                undo.callback(file.restore_old)
-                file.set_old_aside(leave_in_place=file is files[0])
+    files = _replacements(outputs, force)
+    with ExitStack() as cleanup:
+        if len(files) > 1:
+            cleanup.enter_context(_only_writer(min(file.destination for file in files)))
+        with _signals_deferred(), ExitStack() as staged:
             for file in files:
-                if file is not files[0]:
-                    undo.callback(file.withdraw_new)
-                file.publish()
-            yield
-            undo.pop_all()
-        for file in files:
-            file.commit()
+                staged.callback(file.remove_staged)
+                file.stage()
+            with ExitStack() as undo:
+                for file in reversed(files):
+                    undo.callback(file.restore_old)
+                    file.set_old_aside(leave_in_place=file is files[0])
+                for file in files:
+                    if file is not files[0]:
+                        undo.callback(file.withdraw_new)
+                    file.publish()
+                yield lambda: [name for file in files if (name := file.keep_old())]
+                undo.pop_all()
+            for file in files:
+                file.commit()
+            cleanup.close()  # before a signal that was kept waiting can end the process
 
 
-def _replacements(
-    outputs: Sequence[Output], overwrite: bool, force: bool | None
-) -> list["_Replacement"]:
+def _replacements(outputs: Sequence[Output], force: bool | None) -> list["_Replacement"]:
     """Check every output, write those that are streams, and return the others."""
     files = []
     for output in outputs:
-        check_writable(output.path, overwrite=overwrite, force=force)
+        check_writable(output.path, output.replaces, force=force)
     for output in outputs:
         with _blaming(output.path):
             if not _is_stream(output.path):
-                files.append(_Replacement(output, replace=overwrite or bool(force)))
+                files.append(_Replacement(output, replace=bool(output.replaces or force)))
             elif output.data is not None:
                 _write_stream(output.path, output.data)
     if len({file.destination for file in files}) < len(files):
@@ -159,6 +167,14 @@ class _Replacement:
         else:
             self.withdraw_new()
 
+    def keep_old(self) -> Path | None:
+        """Give the file that was replaced a name that its owner can see."""
+        if not os.path.lexists(self._old):
+            return None
+        names = (f"{self.destination.name}.old{number or ''}" for number in count())
+        free = next(n for n in map(self.destination.with_name, names) if not os.path.lexists(n))
+        return self._old.replace(free)
+
     def commit(self) -> None:
         self._old.unlink(missing_ok=True)
         if self._output.secret:  # a key cannot be made again, so its name must reach the disk too
@@ -170,6 +186,31 @@ class _Replacement:
     def remove_staged(self) -> None:
         with suppress(OSError):
             self._new.unlink()
+
+
+@contextmanager
+def _only_writer(path: Path) -> Iterator[None]:
+    """Wait for any other process that is replacing `path` together with others."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    name = path.with_name(f".cruet-{zlib.crc32(os.fsencode(path.name)):08x}.lock")
+    while True:
+        with _blaming(path):
+            lock = os.open(name, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+        try:
+            with _blaming(path):
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.fstat(lock).st_nlink:  # or else its last holder removed it, as we will
+                try:
+                    yield
+                finally:
+                    name.unlink()
+                return
+        finally:
+            os.close(lock)
 
 
 def _link(source: Path, name: Path) -> bool:

@@ -43,6 +43,8 @@ def plain():
         "-scrypt",
         "-scrypt -scrypt_N 1024 -scrypt_r 4 -scrypt_p 3 -v2 aes-128-cbc",
         "-v2 aes-128-cbc -v2prf hmacWithSHA1",
+        "-v2 des3",
+        *(f"-v2 camellia-{bits}-cbc" for bits in (128, 192, 256)),
         "-v2 aes-192-cbc -v2prf hmacWithSHA224 -iter 1",
         *(f"-v2prf hmacWithSHA{bits}" for bits in ("384", "512", "512-224", "512-256")),
     ],
@@ -59,7 +61,7 @@ def test_openssl_decrypts_what_we_encrypt(plain):
     assert openssl("pkcs8 -inform der -outform der -passin pass:sesame", file) == plain
 
 
-@pytest.mark.parametrize("options", ["-v2 des3", "-v1 PBE-SHA1-3DES", "-v2prf hmacWithMD5"])
+@pytest.mark.parametrize("options", ["-v2 aria-128-cbc", "-v1 PBE-SHA1-3DES", "-v2prf hmacWithMD5"])
 def test_another_method_is_named(plain, options):
     file = openssl(f"pkcs8 -topk8 -inform der -passout pass:x {options}", plain)
     with pytest.raises(KeyFileError, match="unsupported method"):
@@ -157,6 +159,49 @@ def test_refusals(run, line, cause):
     before = sorted(Path().iterdir())
     run(line).assert_fails(2, cause)
     assert sorted(Path().iterdir()) == before
+
+
+@pytest.mark.parametrize("saved", [b"s\xc3\xa9same\r\n", b"\xef\xbb\xbfs\xc3\xa9same\r\n"])
+def test_a_passphrase_that_openssl_took_from_a_windows_file(run, saved):
+    """It keeps all of the first line but its LF."""
+    secret = pair_for("mayo-r3-1").secret
+    locked = encryption.encrypt(encode_key(secret, "der"), saved[:-1])
+    Path("k").write_bytes(der.encode_encrypted(locked))
+    Path("saved").write_bytes(saved)
+    assert run("sign message --key k --passphrase-file saved").status == 0
+    for typed in ("s\xe9same", "se\u0301same"):
+        assert cruet.read_secret_key("k", passphrase=typed) == secret
+
+    assert run("key convert k --passphrase-file saved --format der --out new").status == 0
+    kept = der.decode(Path("new").read_bytes())
+    assert encryption.read_scheme(kept.scheme).decrypt(kept.ciphertext, saved[:-1])
+
+
+@pytest.mark.parametrize(
+    ("passphrase", "cause"),
+    [
+        (b"s\xe9same", "not UTF-8"),
+        ("s\udce9same", "not UTF-8"),
+        ("s\ud800", "not UTF-8"),
+        ("x" * 1024, "over 1,023 bytes"),
+        ("two\nlines", "line break"),
+        ("sesame\n", "line break"),
+        ("a\0b", "zero byte"),
+        ("\r", "empty"),
+    ],
+    ids=lambda value: "",
+)
+def test_a_passphrase_that_could_not_be_entered_again_is_not_set(passphrase, cause):
+    with pytest.raises(PassphraseError, match=cause):
+        encode_key(pair_for("mayo-r3-1").secret, passphrase=passphrase)
+
+
+def test_a_key_that_has_such_a_passphrase_still_opens(run):
+    Path("latin-1").write_bytes(b"s\xe9same\n")
+    run("keygen --out new --passphrase-file latin-1").assert_fails(2, "not UTF-8")
+    locked = encryption.encrypt(encode_key(pair_for("mayo-r3-1").secret, "der"), b"s\xe9same")
+    Path("old").write_bytes(der.encode_encrypted(locked))
+    assert run("sign message --key old --passphrase-file latin-1").status == 0
 
 
 def on_a_terminal(line, *answers):

@@ -100,10 +100,7 @@ def test_the_round_of_a_der_key_is_found_or_asked_for(round):
     for alg in (f"uov-{round}-Ip-pkc-skc", f"uov-{round}-III-pkc-skc"):
         pair = pair_for(alg)
         assert decode_secret_key(encode_key(pair.secret, "der")) == pair.secret
-        bare = encode_key(without_public_part(pair.secret), "der")
-        with pytest.raises(KeyFileError, match="round is unknown"):
-            decode_secret_key(bare)
-        assert decode_secret_key(bare, alg).algorithm.name == alg
+        assert decode_secret_key(encode_key(without_public_part(pair.secret), "der")) == pair.secret
     with pytest.raises(KeyFileError, match="round is unknown"):
         decode_public_key(encode_key(pair.public, "der"))
 

@@ -79,6 +79,13 @@ def test_a_sealed_key_needs_no_pin_and_has_no_other_form(run):
     run("key convert --format raw --out x", SEALED).assert_fails(2, "key unseal")
 
 
+def test_inspect_shows_a_device_secrets_id_and_nothing_more(run):
+    secret = cruet.provision("board.secret")
+    (facts,) = run("key inspect board.secret --json").objects
+    assert (facts["kind"], facts["secret_id"], len(facts)) == ("device secret", secret.id, 5)
+    assert secret.id.encode() in run("key inspect board.secret").out
+
+
 def test_inspect_asks_for_no_passphrase(run):
     cruet.write_keys(pair_for(ALG), "k", passphrase="old")
     (facts,) = run("key inspect k.key --json").objects
@@ -95,8 +102,8 @@ def test_convert_keeps_changes_or_drops_the_passphrase(run):
         cruet.read_secret_key("kept")
     assert cruet.read_secret_key("kept", passphrase="old") == pair.secret
 
-    raw = run(f"{convert} --format raw --out -")
-    assert (raw.out, "not encrypted" in raw.err) == (pair.secret.data, True)
+    run(f"{convert} --format raw --out -").assert_fails(2, "--decrypt")
+    assert run(f"{convert} --format raw --decrypt --out -").out == pair.secret.data
 
     run(f"{convert} --new-passphrase-file new --out k.key").assert_fails(2, "--force")
     assert run(f"{convert} --new-passphrase-file new --out k.key --force").status == 0

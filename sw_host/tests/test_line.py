@@ -1,10 +1,13 @@
 """The serial line: its speed, an adapter's latency, and ports that fail, return or are forked."""
 
+import fcntl
 import os
+import subprocess
+import sys
 import termios
 import threading
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from types import SimpleNamespace
 from unittest import mock
 
@@ -164,6 +167,45 @@ def test_the_same_object_reconnects_after_a_replug(tmp_path, cpu, used_meanwhile
             device.sign(pair.secret, b"meanwhile")
     with plugged_in(name), device:
         assert cpu.verify(pair.public, b"after", device.sign(pair.secret, b"after"))
+
+
+def is_exclusive(terminal):
+    return any(fcntl.ioctl(terminal, serve.TIOCGEXCL, bytes(4)))
+
+
+def test_a_port_is_exclusive_until_its_user_closes_it_or_is_killed(tmp_path):
+    script = "import cruet, sys; d = cruet.open_device(sys.argv[1]); print(flush=True); input()"
+    with plugged_in(name := tmp_path / "board"), ExitStack() as stack:
+        watcher = os.open(name, os.O_RDWR | os.O_NOCTTY)
+        stack.callback(os.close, watcher)
+        with cruet.open_device(str(name), timeout=120):
+            assert is_exclusive(watcher)
+        assert not is_exclusive(watcher)
+
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", script, name], **pipes) as user:
+            user.stdout.readline()
+            assert is_exclusive(watcher)
+            user.kill()
+        assert any(time.sleep(0.05) or not is_exclusive(watcher) for _ in range(1200))
+
+
+def test_a_daemon_takes_the_port_over_from_its_parent(tmp_path):
+    with plugged_in(name := tmp_path / "board"):
+        device = cruet.open_device(str(name), timeout=120)
+        device.info()
+        reader, writer = os.pipe()
+        if not (child := os.fork()):
+            try:
+                os.read(reader, 1)
+                os._exit(len(device.slots()))
+            finally:
+                os._exit(1)
+        device.close()
+        os.write(writer, b".")
+        assert os.waitpid(child, 0)[1] == 0
+        os.close(reader)
+        os.close(writer)
 
 
 @contextmanager

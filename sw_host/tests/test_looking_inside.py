@@ -63,7 +63,9 @@ def test_timeline(run):
 
 
 def test_waveform(run):
+    Path("keygen.fst").touch(0o666)
     assert run(f"keygen --out k --alg {TINY} --device rtl --waveform keygen.fst").status == 0
+    assert Path("keygen.fst").stat().st_mode & 0o777 == 0o600
     header = Path("keygen.fst").read_bytes()
     end_time, signals = (int.from_bytes(header[at : at + 8], "big") for at in (17, 49))
     assert end_time > 10_000

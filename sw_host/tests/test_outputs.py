@@ -1,19 +1,20 @@
-"""No output loses a key, and a pair is replaced whole or not at all."""
+"""A pair of keys is replaced whole or not at all, and no new key is thrown away."""
 
 import itertools
 import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 import cruet
-from cruet import paths
+from cruet.device.frames import take_frame
+from cruet.device.protocol import Command
 
-from .keys import pair_for
-from .links import TINY
+from .links import TINY, connect
 
 ALG = "mayo-r3-1"
 
@@ -24,54 +25,6 @@ def contents():
 
 def is_matched(name="k"):
     return cruet.read_secret_key(f"{name}.key").public == cruet.read_public_key(f"{name}.pub")
-
-
-@pytest.mark.parametrize(
-    "verb",
-    [
-        "sign message --key k.key --out",
-        "asm --out",
-        "disasm --out",
-        "trace sign --out",
-        "key public k.key --out",
-        "key convert k.key --out",
-        "info --device rtl --waveform",
-    ],
-)
-def test_no_verb_replaces_a_key(run, verb):
-    run(f"keygen --out k --alg {ALG}")
-    run(f"keygen --out other --alg {ALG}")
-    Path("link").symlink_to("other.key")
-    before = contents()
-    for victim in ("other.key", "k.pub", "link"):
-        run(verb, victim).assert_fails(2, "choose another name")
-    assert contents() == before
-
-
-@pytest.mark.parametrize("kind", ["secret", "public"])
-@pytest.mark.parametrize("format", ["pem", "der", "raw", "utf-16"])
-def test_a_key_is_recognised_under_any_name(run, kind, format):
-    key = getattr(pair_for(ALG), kind)
-    data = cruet.encode_key(key, format.replace("utf-16", "pem"))
-    Path("backup").write_bytes(data.decode().encode(format) if format == "utf-16" else data)
-    run("keygen --out k")
-    run("sign message --key k.key --out backup").assert_fails(2, "--force")
-    assert run("sign message --key k.key --out backup --force").status == 0
-    assert run("verify message --pub k.pub --sig backup").status == 0
-
-
-def test_an_old_signature_or_text_is_replaced(run):
-    run("keygen --out k --alg uov-r3-q256n16m6-pkc-skc")  # its signature is as long as a seed
-    Path("notes").write_text("x" * 32)
-    for out in ("message.sig", "message.sig", "notes"):
-        assert run("sign message --key k.key --out", out).status == 0
-
-
-def test_not_even_force_replaces_a_device_secret(run):
-    secret = (paths.ROOT / "testdata" / "sealed" / "sample.secret").read_bytes()
-    Path("k.key").write_bytes(secret)
-    run("keygen --out k --force").assert_fails(2, "never overwritten")
-    assert Path("k.key").read_bytes() == secret
 
 
 def interfere(monkeypatch, step, action):
@@ -148,6 +101,56 @@ def test_a_signal_to_end_waits_for_the_whole_pair(run):
     assert is_matched()
 
 
+def test_writers_of_one_pair_take_turns(run):
+    script = (
+        "import os, sys, time, cruet; replace = os.replace\n"
+        "os.replace = lambda *names: [replace(*names), time.sleep(os.urandom(1)[0] / 50_000)]\n"
+        "for _ in sys.stdin:\n"
+        f"    cruet.write_keys(cruet.open_device('cpu').keygen('{ALG}'), 'k', force=True)\n"
+        "    print(flush=True)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with ExitStack() as stack:
+        command = [sys.executable, "-c", script]
+        writers = [stack.enter_context(subprocess.Popen(command, **pipes)) for _ in range(3)]
+        for _ in range(40):
+            for writer in writers:
+                writer.stdin.write(b"\n")
+            assert all(writer.stdout.readline() for writer in writers)
+            assert contents().keys() == {"message", "k.key", "k.pub"}
+            assert is_matched()
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+@pytest.mark.parametrize("arrives", [True, False])
+def test_a_link_that_is_cut_while_a_slot_is_stored(run, tap, monkeypatch, arrives, comes_back):
+    run(f"keygen --out k --alg {TINY}")
+    old = connect(tap).load_slot(cruet.read_secret_key("k.key"), 0)
+    before, write = contents(), tap.write
+
+    def cut_at_the_store(data):
+        if take_frame(bytearray(data)).code != Command.SLOT_STORE:
+            return write(data)
+        write(data * arrives)
+        tap.plugged_in = comes_back
+        raise cruet.LinkError("unplugged")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("cruet.cli.options.open_device", lambda *_, **__: connect(tap))
+        patch.setattr(tap, "write", cut_at_the_store)
+        outcome = run(f"keygen --out k --alg {TINY} --slot 0 --force")
+    tap.plugged_in = True
+    (slot,), after = connect(tap).slots(), contents()
+    assert (slot == old, outcome.status) == (not arrives, 0 if arrives and comes_back else 3)
+    if comes_back:
+        assert after == before if not arrives else after.keys() == {"message", "k.pub"}
+    else:
+        assert (after["k.key.old"], after["k.pub.old"]) == (before["k.key"], before["k.pub"])
+        assert "k.pub.old" in outcome.err
+    is_its_key = cruet.read_public_key("k.pub").fingerprint == slot.fingerprint
+    assert is_its_key == (arrives or comes_back)
+
+
 @pytest.fixture
 def in_slot(run, rtl, monkeypatch):
     """Every command uses one device, whose slot 0 and the files k.key and k.pub hold one key."""
@@ -196,4 +199,5 @@ def test_signing_many_files_again_is_no_more_work_for_each(run, monkeypatch):
         return len(calls)
 
     run("keygen --out k")
+    calls_to_stat(1)  # the first run also finds its modules
     assert calls_to_stat(60) <= 4 * calls_to_stat(15)

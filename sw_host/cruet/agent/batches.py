@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from cruet.agent import fields, wire
 from cruet.agent.wire import Frame, Value
 from cruet.device.tasks import Task
-from cruet.errors import DeviceError
-
-#: A request ends once it has this much, so that other clients get their turn.
-_ENOUGH_BYTES = 4 * 2**20
+from cruet.errors import DeviceError, UsageError
 
 
 class Batches:
@@ -32,14 +29,19 @@ class Batches:
                 for chunk in task.chunks:
                     length += len(chunk)
                     yield {"data": chunk}
-            more = len(self._sent) < self._most and length < _ENOUGH_BYTES and self.remain()
+            # So other clients get their turn, and only the last message can find the disk full.
+            is_full = len(self._sent) == self._most or length >= wire.IN_MEMORY_BYTES
+            more = not is_full and self.remain()
             signature = b"" if self._signature_bytes else task.fixed[: wire.MAX_SIGNATURE_BYTES]
             yield {"end": signature, "more": more, "drop": task.error is not None}
 
     def finished(self, reply: Frame) -> Iterator[Task]:
-        """The tasks of that request, as far as the reply goes."""
+        """The tasks of that request, as far as the reply goes. Then any refusal is raised."""
         reports = iter(reply.json("reports") if "reports" in reply else [])
         signatures, start = reply.get("signature") or b"", 0
+        if "no-room" in reply:
+            last = self._sent[-1]
+            last.error = last.error or UsageError(reply.text("error"))
         for task in self._sent:
             if not task.error:
                 if (report := next(reports, None)) is None:
@@ -50,3 +52,5 @@ class Batches:
                     end = start + self._signature_bytes
                     task.signature, start = signatures[start:end], end
             yield task
+        if "no-room" not in reply:
+            wire.raise_if_refused(reply)

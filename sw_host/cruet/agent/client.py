@@ -13,6 +13,7 @@ from cruet.algorithms import Algorithm, find_algorithm
 from cruet.device.base import Device, SigningKey, Storing, randomness
 from cruet.device.tasks import HashOn, SignOptions, Task
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.pairing import seed_covers
 from cruet.sealed.key import Pin, SealedKey, encode_pin
 
 
@@ -140,7 +141,8 @@ class AgentDevice(Device):
         assert isinstance(options, _SignOptions)
         request = {**fields.of_key(key), "random": options.random, "allow-broken": True}
         request |= {"hash-on": options.hash_on, "check": bool(options.check)}
-        if options.check and options.public:
+        is_seedless = isinstance(key, SecretKey) and seed_covers(key) == "none"
+        if options.public and (options.check or is_seedless):
             request |= fields.of_key(options.public)
         most = wire.MAX_MESSAGES
         if isinstance(key, SealedKey):
@@ -161,7 +163,6 @@ class AgentDevice(Device):
         while batches.remain():
             reply = self._exchange(op, {**request, "cold": not self.keep_warm}, batches.frames())
             yield from batches.finished(reply)
-            wire.raise_if_refused(reply)
 
     def _ask(self, op: str, request: Mapping[str, Value] | None = None) -> Frame:
         reply = self._exchange(op, request or {}, ())

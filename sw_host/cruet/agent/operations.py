@@ -32,6 +32,7 @@ class Request:
             if result.error:
                 raise DeviceError(f"the agent cannot read back a message: {result.error}")
             self.results.append(result)
+        self.spool.require_whole()
         return {}
 
     def finished(self) -> Reply:
@@ -79,7 +80,7 @@ def _sign(device: Device, request: Request) -> Reply:
 def _verify(device: Device, request: Request) -> Reply:
     head = request.head
     device.keep_warm = "cold" not in head
-    signed = zip(request.spool.messages(), request.signatures, strict=True)
+    signed = zip(request.spool.messages(), request.signatures, strict=False)
     return request.collect(
         device.verify_many(fields.public_key(head), signed, hash_on=_hash_on(head))
     )

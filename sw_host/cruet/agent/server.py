@@ -1,5 +1,6 @@
 """Each client has a thread, which reads a whole request and then waits for the device's turn."""
 
+import gc
 import socket
 import threading
 import time
@@ -47,34 +48,42 @@ class Server:
             ):
                 reason = "the agent has too many connections"
             else:
-                self._connections[process] += 1
-                threading.Thread(
-                    target=self._serve, args=(connection, process), daemon=True
-                ).start()
-                return
+                try:
+                    serving = (connection, process)
+                    threading.Thread(target=self._serve, args=serving, daemon=True).start()
+                except (RuntimeError, MemoryError):
+                    reason = "the agent cannot start a thread for another client; try again"
+                else:
+                    self._connections[process] += 1
+                    return
         with connection, suppress(OSError):
             connection.send(wire.encode(wire.refusal(DeviceError(reason))), socket.MSG_DONTWAIT)
 
     def _serve(self, connection: socket.socket, process: int) -> None:
-        client = _Client(connection, self._device)
+        client = _Client(connection, process, self._device)
         try:
             with connection, suppress(OSError, EOFError):
                 client.serve()
         finally:
             self._device.release(client)
+            gc.collect()
             with self._lock:
                 self._connections -= Counter([process])
 
 
 class _Client:
-    def __init__(self, connection: socket.socket, device: SharedDevice) -> None:
-        self._connection, self._device = connection, device
+    def __init__(self, connection: socket.socket, process: int, device: SharedDevice) -> None:
+        self._connection, self._process, self._device = connection, process, device
+
+    def __str__(self) -> str:
+        return f"process {self._process}"
 
     def serve(self) -> None:
         try:
             while True:
                 with closing(Spool()) as spool:
                     self._answer(self._read_request(spool))
+                gc.collect()  # the request's PIN may be held by a cycle of references
         except CruetError as error:  # where the next request begins is now unknown
             self._send(wire.refusal(error))
 
@@ -115,6 +124,7 @@ class _Client:
             job.done.wait()
         self._send_notices(job)
         outcome = wire.refusal(job.error) if job.error else {"status": wire.OK, **job.result}
+        job.result = None  # it may be a new key, and the device's callbacks still hold the job
         try:
             self._send({**outcome, **request.finished()})
         except UnsupportedError as error:  # too long for a frame

@@ -42,7 +42,8 @@ class Job:
         self.notices: queue.SimpleQueue[str] = queue.SimpleQueue()
         self.abandoned = False
         self.stepped_aside = False
-        self.press_deadline: float | None = None
+        #: When it first needed the button, and for how long it may wait.
+        self.press_wait: tuple[float, float] | None = None
         self._told: set[str] = set()
 
     def tell(self, notice: str) -> None:
@@ -51,6 +52,19 @@ class Job:
         if not (self.stepped_aside and wording in self._told):
             self.notices.put(notice)
         self._told.add(wording)
+
+    def has_waited_too_long(self) -> bool:
+        return self.press_wait is not None and time.monotonic() > sum(self.press_wait)
+
+    def finish(self, error: CruetError | None = None) -> None:
+        self.error = error
+        del self.work  # it may hold a PIN
+        self.done.set()
+
+
+def _bare(error: CruetError) -> CruetError:
+    """Without its traceback, whose frames may hold a PIN."""
+    return type(error)(str(error))
 
 
 class SharedDevice:
@@ -64,7 +78,7 @@ class SharedDevice:
             raise
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._client: object = None  # whose keys may be on the device
-        #: The jobs that need a press, which is always for the first.
+        #: The jobs that need a press, which is always for the first. The others are in no queue.
         self._at_button: list[Job] = []
         self._press_began: float | None = None  # in this turn
         self._last_used = time.monotonic()
@@ -91,6 +105,7 @@ class SharedDevice:
         self._drop_device()
 
     def _take_turn(self, job: Job) -> None:
+        failure: CruetError | None = None
         try:
             self._check_wanted(job)
             job.result = job.work(self._device_for(job))
@@ -100,15 +115,15 @@ class SharedDevice:
                 self.submit(job)
             return
         except _AbandonedError:
-            job.error = LinkError("the agent is stopping")
+            failure = LinkError("the agent is stopping")
         except LinkError as error:
-            job.error = error
+            failure = _bare(error)
             self._drop_device()
         except CruetError as error:
-            job.error = error
+            failure = _bare(error)
         except Exception as error:  # a bug must not end the service for every other client
             traceback.print_exc()
-            job.error = DeviceError(f"the agent failed: {error!r}")
+            failure = DeviceError(f"the agent failed: {error!r}")
             self._drop_device()
         finally:
             self._last_used = time.monotonic()
@@ -116,8 +131,7 @@ class SharedDevice:
             self._at_button.remove(job)
             for following in self._at_button[:1]:
                 self.submit(following)
-        del job.work  # it may hold a PIN
-        job.done.set()
+        job.finish(failure)
 
     def _device_for(self, job: Job) -> Device:
         """A board that was replugged meanwhile is found out here, where nothing is lost by it."""
@@ -144,10 +158,14 @@ class SharedDevice:
         if what == "press":
             if job not in self._at_button:
                 self._at_button.append(job)
+                job.press_wait = (now, seconds)
             if job is not self._at_button[0]:
+                job.tell(
+                    f"do not press the button yet: {self._at_button[0].client} asked first, "
+                    "and the next press signs its message"
+                )
                 raise _StepAsideError
-            job.press_deadline = job.press_deadline or now + seconds
-            if now > job.press_deadline:
+            if job.has_waited_too_long():
                 raise TouchError(f"nobody pressed the device's button in {seconds:g} s")
             self._press_began = self._press_began or now
             if now < self._press_began + _PRESS_TURN_SECONDS:
@@ -167,7 +185,16 @@ class SharedDevice:
         except Exception:  # whatever is wrong, the next job opens the device and reports it
             self._drop_device()
 
+    def _dismiss_from_button(self) -> None:
+        """Those behind the first get no turn in which to notice that their time is up."""
+        for job in self._at_button[1:]:
+            if job.abandoned or job.has_waited_too_long():
+                self._at_button.remove(job)
+                first = self._at_button[0].client
+                job.finish(TouchError(f"the time ran out while {first} was waiting for the button"))
+
     def _check_wanted(self, job: Job) -> None:
+        self._dismiss_from_button()
         if job.abandoned or self._stopping:
             raise _AbandonedError
 

@@ -16,6 +16,8 @@ VERSION = 1
 MAX_FRAME_BYTES = 16 * 2**20
 MAX_FIELDS = 32
 MAX_MESSAGES = 256
+#: The agent keeps this much of a request's messages in memory, and the rest on disk.
+IN_MEMORY_BYTES = 2**20
 MAX_SIGNATURE_BYTES = 4096  # longer than any that is valid
 
 OK = "ok"
@@ -43,6 +45,10 @@ Value = bytes | str | int | float | None
 
 class FrameError(UsageError):
     """The bytes on the socket are not frames, so nothing after them can be understood."""
+
+
+class NoRoomError(UsageError):
+    """The agent could not keep a message. It has done those that came before."""
 
 
 class Frame:
@@ -115,7 +121,7 @@ def receive(connection: socket.socket) -> Frame:
 
 def refusal(error: CruetError) -> dict[str, Value]:
     status = next((name for name, kind in STATUSES.items() if isinstance(error, kind)), "device")
-    return {"status": status, "error": str(error)}
+    return {"status": status, "error": str(error), "no-room": isinstance(error, NoRoomError)}
 
 
 def raise_if_refused(reply: Frame) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from cruet import streams
-from cruet.cli import output
+from cruet.cli import output, process
 from cruet.cli.lazy import LazyGroup
 from cruet.errors import CruetError, UsageError
 
@@ -45,12 +45,12 @@ VERBS = {
     "provision": "provision:provision",
     "run": "program:run",
     "selftest": "status:selftest",
-    "sign": "signatures:sign",
+    "sign": "sign:sign",
     "sim": "sim:sim",
     "slot": "slots:slot",
     "timeline": "microcode:timeline",
     "trace": "microcode:trace",
-    "verify": "signatures:verify",
+    "verify": "verify:verify",
     "zeroize": "status:zeroize",
 }
 
@@ -103,9 +103,15 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     # Imports make many objects and no garbage. Looking for some is a tenth of a short run.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    if sys.argv[1:2] == ["agent"]:  # it runs for days, and others' secrets pass through it
+        process.overwrite_freed_memory()
     streams.take_over_standard_streams()
+    process.forbid_core_dumps()
     try:
-        status = run(sys.argv[1:])
+        with process.cleaning_up_on_signals():
+            status = run(sys.argv[1:])
+    except process.Terminated as terminated:
+        terminated.end_process()
     except Exception:  # Python's own status would be 1, which means an invalid signature
         sys.excepthook(*sys.exc_info())
         status = EXIT_BUG

@@ -1,9 +1,9 @@
 """cruet agent."""
 
+import gc
 import re
-import signal
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -12,6 +12,7 @@ from cruet import paths
 from cruet.agent import wire
 from cruet.cli import output
 from cruet.cli.options import Target, uses_device
+from cruet.cli.process import Terminated
 from cruet.errors import UsageError
 
 
@@ -36,10 +37,12 @@ def agent(socket: str | None, print_unit: bool, target: Target, as_json: bool) -
     from cruet.agent.server import Server
     from cruet.agent.turns import SharedDevice
 
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(stop) == signal.SIG_DFL:  # nohup ignores the second
-            signal.signal(stop, lambda *_: sys.exit(0))
-    with listening(path) as listener, closing(SharedDevice(target.connect)) as device:
+    with (
+        suppress(Terminated),  # that is how a service is stopped, and no failure
+        listening(path) as listener,
+        closing(SharedDevice(target.connect)) as device,
+    ):
+        gc.freeze()  # so that collecting after each request is quick
         if as_json:
             output.print_json({"op": "agent", "device": target.name, "socket": str(path)})
         else:

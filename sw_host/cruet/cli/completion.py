@@ -6,6 +6,7 @@ import click
 from click.shell_completion import CompletionItem, shell_complete
 
 from cruet.cli import COMPLETE_VARIABLE, cruet
+from cruet.cli.inputs import INPUT
 from cruet.cli.lazy import all_commands
 
 
@@ -20,7 +21,7 @@ def answer(instruction: str) -> int:
     """Reply to the script, by click's protocol."""
     for context in all_commands(click.Context(cruet)):
         for parameter in context.command.params:
-            if parameter.type is click.STRING or parameter.type.name == "Path":
+            if parameter.type in (click.STRING, INPUT) or parameter.type.name == "Path":
                 parameter.type = _Completed(parameter.name)
     return 2 if shell_complete(cruet, {}, "cruet", COMPLETE_VARIABLE, instruction) else 0
 

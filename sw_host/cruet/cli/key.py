@@ -1,20 +1,20 @@
 """cruet key."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
+from cruet import replaceable
 from cruet.algorithms import Algorithm
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
-from cruet.cli.keyoptions import SLOT_PREFIX, AskedPassphrase, passphrase_option, slot_named
+from cruet.cli.inputs import INPUT, STANDARD_STREAM
+from cruet.cli.key_destination import KeyDestination
+from cruet.cli.keyoptions import SLOT_PREFIX, asked_passphrase, passphrase_option, slot_named
 from cruet.cli.lazy import LazyGroup
 from cruet.cli.options import (
-    STANDARD_STREAM,
     Target,
     alg_option,
     check_streams,
@@ -23,14 +23,13 @@ from cruet.cli.options import (
     uses_device,
 )
 from cruet.cli.prompts import ask_secret
-from cruet.context import derive_public_key
 from cruet.errors import KeyFileError, UsageError
-from cruet.files import Output, check_writable, write_files
-from cruet.keyfile import read_key_file
-from cruet.keyfile.reader import PUBLIC_KINDS, KeyFile, KeyFormat
-from cruet.keyfile.sealed import encode_sealed_key
+from cruet.keyfile import read_key_file, read_with
+from cruet.keyfile.reader import KeyFile, KeyFormat, decode_key_file
+from cruet.keyfile.sealed import decode_device_secret, encode_sealed_key, is_device_secret
 from cruet.keyfile.writer import FORMATS, check_format, encode_key
 from cruet.keys import PublicKey, SecretKey
+from cruet.pairing import derive_public_key
 from cruet.sealed.key import SealedKey
 
 VERBS = {"seal": "sealed:seal", "unseal": "sealed:unseal"}
@@ -41,7 +40,7 @@ _format_option = click.option(
 
 
 def _reads_a_key(verb: Callable[..., Any]) -> Callable[..., Any]:
-    return click.argument("name", metavar="KEY")(alg_option(passphrase_option(verb)))
+    return click.argument("name", type=INPUT, metavar="KEY")(alg_option(passphrase_option(verb)))
 
 
 @click.group(cls=LazyGroup, verbs=VERBS)
@@ -67,7 +66,7 @@ def public(
 ) -> None:
     """Write the public key of any key file, a certificate or slot:N."""
     check_streams([name, passphrase_file], [out], as_json)
-    destinations = Destinations([name, passphrase_file], force)
+    destinations = Destinations(force, replaceable.nothing)
     destinations.check(out)
     if name.startswith(SLOT_PREFIX):
         with target.open() as device:
@@ -103,19 +102,26 @@ def fingerprint(
 @_reads_a_key
 @json_option
 def inspect(name: str, alg: str | None, passphrase_file: str | None, as_json: bool) -> None:
-    """Describe a key file. It prints no secret, and asks for none."""
+    """Describe a key file or a device secret. It prints no secret, and asks for none."""
     check_streams([name, passphrase_file], [], as_json)
-    passphrase = None if passphrase_file is None else AskedPassphrase(passphrase_file, name)
-    file = read_key_file(source(name), alg, passphrase=passphrase)
-    algorithm, public_key = file.algorithm, _public_part(file)
-    facts = {
-        "kind": file.kind,
-        "format": file.format,
-        "alg": algorithm and algorithm.name,
-        "standing": algorithm and algorithm.standing,
-        "fingerprint": public_key and public_key.fingerprint,
-        **file.facts,
-    }
+    passphrase = None if passphrase_file is None else asked_passphrase(passphrase_file, name)
+
+    def describe(data: bytes) -> dict[str, object]:
+        if is_device_secret(data):
+            secret_id = decode_device_secret(data).id
+            return {"kind": "device secret", "format": "pem", "secret_id": secret_id}
+        file = decode_key_file(data, alg, passphrase=passphrase, binding=True)
+        algorithm, public_key = file.algorithm, _public_part(file)
+        return {
+            "kind": file.kind,
+            "format": file.format,
+            "alg": algorithm and algorithm.name,
+            "standing": algorithm and algorithm.standing,
+            "fingerprint": public_key and public_key.fingerprint,
+            **file.facts,
+        }
+
+    facts = read_with(source(name), describe)
     if as_json:
         output.print_json({"op": "key-inspect", "file": name, **facts})
         return
@@ -126,7 +132,7 @@ def inspect(name: str, alg: str | None, passphrase_file: str | None, as_json: bo
             for fact, value in facts.items()
         ]
     )
-    if file.key is None:
+    if "encryption" in facts and not passphrase:
         output.say("The rest is encrypted; --passphrase-file shows it.")
 
 
@@ -135,9 +141,11 @@ def inspect(name: str, alg: str | None, passphrase_file: str | None, as_json: bo
 @_format_option
 @click.option("--out", required=True, metavar="FILE", help="The new file; with --force, even KEY.")
 @click.option("--encrypt", is_flag=True, help="Encrypt it under a new passphrase.")
-@click.option("--new-passphrase-file", metavar="FILE", help="The same, without a prompt.")
+@click.option(
+    "--new-passphrase-file", type=INPUT, metavar="FILE", help="The same, without a prompt."
+)
 @click.option("--decrypt", is_flag=True, help="Write it without a passphrase.")
-@click.option("--force", is_flag=True, help="Overwrite an existing file.")
+@click.option("--force", is_flag=True, help="Overwrite an existing file, or KEY itself.")
 @json_option
 def convert(
     name: str,
@@ -151,16 +159,13 @@ def convert(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Write a key in another format. An encrypted one keeps its passphrase, unless raw."""
+    """Write a key in another format. An encrypted one keeps its passphrase."""
     encrypt = encrypt or new_passphrase_file is not None
     if encrypt and decrypt:
         raise UsageError("choose one of --encrypt and --decrypt")
     check_streams([name, passphrase_file, new_passphrase_file], [out], as_json)
-    if out != STANDARD_STREAM:
-        check_writable(Path(out), force=force)
-    old_passphrase = AskedPassphrase(passphrase_file, name)
-    file = read_key_file(source(name), alg, passphrase=old_passphrase)
-    was_encrypted = "encryption" in file.facts
+    destination = KeyDestination(name, out, force)
+    file = _read(name, alg, passphrase_file)
     assert file.algorithm
 
     if isinstance(file.key, SealedKey):
@@ -171,22 +176,22 @@ def convert(
         # With its public part, a key settles its round and shows any later damage.
         secret = replace(file.secret_key(), public=_public_part(file))
         check_format(secret.algorithm, format, encrypt)
-        passphrase = None
+        passphrase = None if decrypt else file.passphrase
         if encrypt:
             passphrase = ask_secret("new passphrase", new_passphrase_file, of=out, new=True)
-        elif was_encrypted and not decrypt and format == "raw":
-            output.complain("warning: a raw key is not encrypted")
-        elif was_encrypted and not decrypt:
-            passphrase = old_passphrase()
+        elif passphrase is not None and format == "raw":
+            raise KeyFileError(f"{name} is encrypted, and a raw key cannot be; add --decrypt")
         data = encode_key(secret, format, passphrase=passphrase)
     else:
         data = encode_key(file.public_key(), format)
 
-    if out == STANDARD_STREAM:
-        sys.stdout.buffer.write(data)
-    else:
-        write_files([Output(Path(out), data, secret=file.kind not in PUBLIC_KINDS)], force=force)
+    destination.write(file, data)
     _report("key-convert", file.algorithm, out, as_json)
+
+
+def _read(name: str, alg: str | None, passphrase_file: str | None) -> KeyFile:
+    passphrase = asked_passphrase(passphrase_file, name)
+    return read_key_file(source(name), alg, passphrase=passphrase, binding=True)
 
 
 def _public_part(file: KeyFile) -> PublicKey | None:
@@ -196,7 +201,7 @@ def _public_part(file: KeyFile) -> PublicKey | None:
 
 
 def _public_key(name: str, alg: str | None, passphrase_file: str | None) -> PublicKey:
-    file = read_key_file(source(name), alg, passphrase=AskedPassphrase(passphrase_file, name))
+    file = _read(name, alg, passphrase_file)
     if public_key := _public_part(file):
         return public_key
     raise KeyFileError(

@@ -2,15 +2,17 @@
 
 import os
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from pathlib import Path
 
 import click
 
 from cruet.algorithms import Algorithm, find_algorithm
 from cruet.cli import output
-from cruet.cli.keyoptions import new_pin, passphrase_option, policy_options
+from cruet.cli.inputs import STANDARD_STREAM, refuse_input
+from cruet.cli.keyoptions import new_pin, passphrase_option, policy_options, warn_if_guessable
 from cruet.cli.options import (
-    STANDARD_STREAM,
     Hex,
     Target,
     alg_option,
@@ -21,11 +23,11 @@ from cruet.cli.options import (
 from cruet.cli.prompts import ask_secret
 from cruet.cli.slots import warn_if_short_lived
 from cruet.device.base import Device
-from cruet.errors import UsageError
+from cruet.errors import DeviceError, LinkError, UsageError
 from cruet.files import Output, check_writable, writing_files
 from cruet.keyfile import key_paths, write_keys
 from cruet.keyfile.writer import FORMATS, KeyFormat, check_format, encode_key
-from cruet.keys import KeyPair, PublicKey
+from cruet.keys import KeyPair, PublicKey, Slot
 from cruet.sealed.key import SealedKey
 
 
@@ -76,6 +78,7 @@ def keygen(
         raise UsageError("two raw keys cannot share standard output; use pem or der")
     paths = [] if out == STANDARD_STREAM else key_paths(out)
     for path in paths:
+        refuse_input(str(path))
         check_writable(path, force=force)
     places = [str(path) for path in paths] or ["standard output"]
     passphrase = (
@@ -83,6 +86,7 @@ def keygen(
     )
 
     pair: KeyPair | SealedKey
+    chosen = None
     with target.open() as device:
         if sealed:
             device.require(algorithm)
@@ -102,8 +106,13 @@ def keygen(
         sys.stdout.buffer.write(encode_key(secret, format, passphrase=passphrase) + public)
 
     output.warn_about(algorithm)
+    warn_if_guessable(chosen)
     fields = {} if slot is None else {"slot": slot}
     output.announce(device.last_report, f"wrote {' and '.join(places)}", as_json, **fields)
+    if sealed and not as_json:
+        output.say(
+            f"Back up {places[0]}: recovering the key takes it as well as the device secret."
+        )
 
 
 def _check_sealed(slot: int | None, encrypt: bool, seed: bytes | None, format: KeyFormat) -> None:
@@ -130,14 +139,41 @@ def _into_slot(
     secret_path, public_path = key_paths(out)
     stale = out != STANDARD_STREAM and os.path.lexists(secret_path)
 
+    new: PublicKey | None = None
+    keep_old: Callable[[], list[Path]] = list
+    doubt = None
+
     def save(public: PublicKey) -> AbstractContextManager[None]:
+        nonlocal new, keep_old
         if out == STANDARD_STREAM:
             sys.stdout.buffer.write(encode_key(public, format))
-            return nullcontext()
-        outputs = [Output(public_path, encode_key(public, format)), Output(secret_path, None)]
-        return writing_files(outputs, force=force)
+        else:
+            outputs = [Output(public_path, encode_key(public, format)), Output(secret_path, None)]
+            keep_old = files.enter_context(writing_files(outputs, force=force))
+        new = public
+        return nullcontext()
 
-    device.keygen_slot(algorithm, slot, seed=seed, force=force, storing=save)
+    with ExitStack() as files:  # an error that leaves this block brings the old files back
+        try:
+            device.keygen_slot(algorithm, slot, seed=seed, force=force, storing=save)
+        except DeviceError as error:  # it may be only the reply that was lost
+            is_stored = new is not None and _is_in_slot(device, slot, new)
+            if is_stored is False:
+                raise
+            if is_stored is None:
+                doubt = f"{error}; slot:{slot} may hold its old key or the new one"
+                doubt += f", whose public key is in {public_path}" * (out != STANDARD_STREAM)
+                doubt += "".join(f"; kept {name}" for name in keep_old())
+    if doubt:
+        raise LinkError(f"{doubt}; compare them with `cruet key fingerprint slot:{slot}`")
     if stale:
         output.say(f"removed {secret_path}, the secret key of the old pair")
     warn_if_short_lived(device)
+
+
+def _is_in_slot(device: Device, number: int, public: PublicKey) -> bool | None:
+    """None if the device cannot say."""
+    try:
+        return Slot(number, public.algorithm, public.fingerprint) in device.slots()
+    except DeviceError:
+        return None

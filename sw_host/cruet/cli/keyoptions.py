@@ -2,26 +2,38 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
 from cruet.algorithms import find_algorithm
+from cruet.cli import output
+from cruet.cli.inputs import INPUT, note_inputs
 from cruet.cli.options import source
 from cruet.device.base import Device
+from cruet.device.tasks import SigningKey
 from cruet.errors import KeyFileError, UsageError
-from cruet.keyfile import read_key_file, read_secret_key
-from cruet.keys import SecretKey, Slot
-from cruet.sealed.key import SealedKey
+from cruet.keyfile import read_key_file, read_public_key, read_secret_key
+from cruet.keyfile.reader import KeyFile
+from cruet.keys import PublicKey, SecretKey, Slot
+from cruet.pairing import NOT_A_PAIR, is_pair
+from cruet.sealed.key import SealedKey, encode_pin
 
 SLOT_PREFIX = "slot:"
 
+#: A reset lets someone try a PIN each second. Eleven digits would hold out for 3,000 years, but
+#: what people choose in fewer than twelve characters is mostly a word or a date.
+_SAFE_PIN_CHARACTERS = 12
+
 passphrase_option = click.option(
-    "--passphrase-file", metavar="FILE", help="Take the passphrase from FILE's first line."
+    "--passphrase-file",
+    type=INPUT,
+    metavar="FILE",
+    help="Take the passphrase from FILE's first line.",
 )
 pin_file_option = click.option(
-    "--pin-file", metavar="FILE", help="Take a sealed key's PIN from FILE's first line."
+    "--pin-file", type=INPUT, metavar="FILE", help="Take a sealed key's PIN from FILE's first line."
 )
 
 
@@ -32,31 +44,41 @@ def policy_options(verb: Callable[..., Any]) -> Callable[..., Any]:
     return pin(pin_file_option(touch(verb)))
 
 
-@dataclass
-class AskedPassphrase:
-    """Called, it gives the passphrase of the key `of`, which it asks for only once."""
+def asked_passphrase(file: str | None, of: str) -> Callable[[], bytes]:
+    """A function that gets the passphrase of the key `of`, in case it is encrypted."""
 
-    file: str | None
-    of: str
-    new: bool = False
-    _given: bytes | None = None
-
-    def __call__(self) -> bytes:
+    def ask() -> bytes:
         from cruet.cli.prompts import ask_secret
 
-        if self._given is None:
-            self._given = ask_secret("passphrase", self.file, of=self.of, new=self.new)
-        return self._given
+        return ask_secret("passphrase", file, of=of)
+
+    return ask
 
 
 def secret_key(name: str, alg: str | None, passphrase_file: str | None) -> SecretKey:
-    return read_secret_key(source(name), alg, passphrase=AskedPassphrase(passphrase_file, name))
+    return read_secret_key(source(name), alg, passphrase=asked_passphrase(passphrase_file, name))
 
 
-def signing_key(name: str, alg: str | None, passphrase_file: str | None) -> SecretKey | SealedKey:
-    passphrase = AskedPassphrase(passphrase_file, name)
-    file = read_key_file(source(name), alg, ("secret", "sealed"), passphrase)
-    return file.key if isinstance(file.key, SealedKey) else file.secret_key()
+def signing_key_file(name: str, alg: str | None, passphrase_file: str | None) -> KeyFile:
+    passphrase = asked_passphrase(passphrase_file, name)
+    return read_key_file(source(name), alg, ("secret", "sealed"), passphrase)
+
+
+def public_key_for(key: SigningKey, name: str, pub: str | None) -> PublicKey | None:
+    """That of --pub; or else NAME.pub, if it lies beside a NAME.key that has no public part."""
+    if pub:
+        return read_public_key(source(pub), key.algorithm)
+    beside = Path(name.removesuffix(".key") + ".pub")
+    if not isinstance(key, SecretKey) or key.public or not beside.is_file():
+        return None
+    note_inputs([beside])
+    if not is_pair(key, public := read_public_key(beside, key.algorithm)):
+        raise KeyFileError(f"{name} and {beside}: {NOT_A_PAIR}")
+    return public
+
+
+def with_public_part(key: SecretKey, name: str, pub: str | None) -> SecretKey:
+    return SecretKey(key.algorithm, key.data, public_key_for(key, name, pub) or key.public)
 
 
 def with_asked_pin(key: SealedKey, name: str, file: str | None, what: str = "PIN") -> SealedKey:
@@ -71,6 +93,14 @@ def new_pin(wanted: bool, file: str | None, name: str) -> bytes | None:
     from cruet.cli.prompts import ask_secret
 
     return ask_secret("PIN", file, of=name, new=True) if wanted or file is not None else None
+
+
+def warn_if_guessable(pin: bytes | None) -> None:
+    if pin and len(encode_pin(pin).decode()) < _SAFE_PIN_CHARACTERS:
+        output.complain(
+            "warning: the PIN is short enough to guess, as whoever can reset the board can try "
+            f"one a second; use {_SAFE_PIN_CHARACTERS} characters or more"
+        )
 
 
 def slot_named(device: Device, name: str, alg: str | None) -> Slot:

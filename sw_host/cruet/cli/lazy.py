@@ -1,5 +1,6 @@
-"""A group of verbs that imports only the one that is run."""
+"""A group of verbs that imports only the one that is run, and refuses a repeated option."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
@@ -10,9 +11,19 @@ import click
 class LazyGroup(click.Group):
     """`verbs` maps each verb to `module:function`, where the module is in cruet.cli."""
 
-    def __init__(self, *arguments: Any, verbs: Mapping[str, str], **settings: Any) -> None:
+    def __init__(
+        self, *arguments: Any, verbs: Mapping[str, str] | None = None, **settings: Any
+    ) -> None:
         super().__init__(*arguments, **settings)
-        self._verbs = verbs
+        self._verbs = verbs or {}
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), rest)
+        return name, command, rest
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted({*self.commands, *self._verbs})
@@ -34,6 +45,18 @@ class LazyGroup(click.Group):
         ]
         with formatter.section("Commands"):
             formatter.write_dl(rows)
+
+
+def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
+    """click would take the last value, and drop the others without a word."""
+    *_, given = context.command.make_parser(context).parse_args(list(arguments))
+    for option, times in Counter(given).items():
+        if (
+            times > 1
+            and isinstance(option, click.Option)
+            and not (option.multiple or option.is_flag)
+        ):
+            raise click.UsageError(f"{option.opts[0]} takes one value, and is given {times} times")
 
 
 def all_commands(context: click.Context) -> Iterator[click.Context]:

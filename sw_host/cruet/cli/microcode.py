@@ -8,12 +8,14 @@ from typing import Any
 
 import click
 
+from cruet import replaceable
 from cruet.algorithms import find_algorithm
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
-from cruet.cli.options import STANDARD_STREAM, alg_option, reading
+from cruet.cli.inputs import INPUT, STANDARD_STREAM, note_inputs
+from cruet.cli.options import alg_option, reading
 from cruet.errors import ToolError, UsageError
-from cruet.isa.assembler import MICROCODE, Program, assemble, assemble_file
+from cruet.isa.assembler import MICROCODE, Program, assemble
 from cruet.isa.checker import BrokenRulesError
 from cruet.isa.disassembler import disassemble
 from cruet.isa.source import MAX_SOURCE_BYTES, decode_source
@@ -21,13 +23,19 @@ from cruet.streams import read_up_to
 
 _PICTURE_FORMATS = ("svg", "png", "pdf")
 
+#: How each verb's output starts, so that it can replace an earlier one.
+_WORDS = rb"([0-9a-f]{8}( +// .*)?\n)+\Z"
+_DISASSEMBLY = rb"    \S.* ; 0\n(    \S.* ; \d+\n)*\Z"
+_TRACE = rb" +cycle +took addr "
+_PICTURE = rb"(?s)(<\?xml|\x89PNG|%PDF).*Matplotlib"
+
 _out_option = click.option(
     "--out", default=STANDARD_STREAM, metavar="FILE", help="[default: standard output]"
 )
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", type=INPUT, required=False)
 @_out_option
 @force_option
 @click.option("--listing", is_flag=True, help="Follow each word with its address and source.")
@@ -43,18 +51,18 @@ def asm(file: str | None, out: str, force: bool, listing: bool, check: bool) -> 
         f"{word:08x}" + f"  // {address:4}  {line!s:23} {line.text}" * listing
         for address, (word, line) in enumerate(zip(program.words, program.lines, strict=True))
     )
-    _destinations(out, file, force).write(out, _as_text(lines))
+    _destinations(out, force, _WORDS).write(out, _as_text(lines))
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", type=INPUT, required=False)
 @_out_option
 @force_option
 def disasm(file: str | None, out: str, force: bool) -> None:
     """Turn the words in FILE, or the built-in microcode, into source."""
-    words = assemble_file().words if file is None else _parse_words(file)
+    words = read_program(str(MICROCODE)).words if file is None else _parse_words(file)
     lines = (f"    {disassemble(word):40} ; {address}" for address, word in enumerate(words))
-    _destinations(out, file, force).write(out, _as_text(lines))
+    _destinations(out, force, _DISASSEMBLY).write(out, _as_text(lines))
 
 
 def _runs_an_operation(verb: Callable[..., Any]) -> Callable[..., Any]:
@@ -71,7 +79,7 @@ def trace(op: str, alg: str | None, device: str, out: str, force: bool) -> None:
     """List the instructions that the RTL runs for an operation, with their source lines."""
     from cruet.sim import activity
 
-    destinations = _destinations(out, None, force)
+    destinations = _destinations(out, force, _TRACE)
     recorded = activity.record(op, find_algorithm(alg), _build(device))
     destinations.write(out, _as_text(activity.instruction_trace(recorded)))
 
@@ -85,7 +93,7 @@ def timeline(op: str, alg: str | None, device: str, out: Path, force: bool) -> N
     format = out.suffix.lower().removeprefix(".")
     if format not in _PICTURE_FORMATS:
         raise UsageError(f"the picture's name must end in one of {', '.join(_PICTURE_FORMATS)}")
-    destinations = _destinations(str(out), None, force)
+    destinations = _destinations(str(out), force, _PICTURE)
     if not find_spec("matplotlib"):
         raise ToolError("matplotlib is missing; install it with `pip install matplotlib`")
     from cruet.sim import activity
@@ -106,11 +114,13 @@ def _build(device: str) -> str:
 def read_program(name: str, *, check: bool = False) -> Program:
     """Assemble a file. Each rule that it breaks gets a line."""
     try:
-        return assemble(_read_text(name), Path(name), check=check)
+        program = assemble(_read_text(name), Path(name), check=check)
     except BrokenRulesError as error:
         for complaint in error.complaints[:-1]:
             output.complain(complaint)
         raise UsageError(error.complaints[-1]) from None
+    note_inputs(program.files)
+    return program
 
 
 def _read_text(name: str) -> str:
@@ -132,7 +142,7 @@ def _as_text(lines: Iterable[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _destinations(out: str, file: str | None, force: bool) -> Destinations:
-    destinations = Destinations([file], force)
+def _destinations(out: str, force: bool, pattern: bytes) -> Destinations:
+    destinations = Destinations(force, replaceable.matching(pattern))
     destinations.check(out)
     return destinations

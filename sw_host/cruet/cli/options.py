@@ -11,13 +11,12 @@ from typing import Any, BinaryIO
 import click
 
 from cruet.cli import output
+from cruet.cli.inputs import STANDARD_STREAM, refuse_input
 from cruet.connect import open_device
 from cruet.device import DEFAULT_BAUD
 from cruet.device.base import Device
 from cruet.errors import UsageError
 from cruet.streams import descriptor_named
-
-STANDARD_STREAM = "-"
 
 
 class Hex(click.ParamType[bytes]):
@@ -46,6 +45,8 @@ class Target:
 
     @contextmanager
     def open(self) -> Iterator[Device]:
+        if self.waveform:
+            refuse_input(self.waveform)
         with self.connect() as device:
             device.progress = output.progress
             device.notify = output.say

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cruet import replaceable
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
+from cruet.cli.inputs import INPUT, STANDARD_STREAM, note_inputs
 from cruet.cli.microcode import read_program
-from cruet.cli.options import STANDARD_STREAM, json_option, reading
+from cruet.cli.options import json_option, reading
 from cruet.errors import DeviceError, UsageError
 from cruet.hdl.builds import find_build
 from cruet.hdl.registers import register_map
@@ -23,11 +25,12 @@ if TYPE_CHECKING:
 
 _MAX_INPUT_BYTES = 2**26
 _ITEMS = {name.lower(): code for name, code in members("item").items() if name != "NONE"}
+_SECRET_ITEMS = {_ITEMS["secret_key"], _ITEMS["seed"]}
 _ERRORS = members("error")
 
 
 @click.command(epilog=f"ITEM is one of {', '.join(_ITEMS)}.")
-@click.argument("file")
+@click.argument("file", type=INPUT)
 @click.option("--device", default="model", metavar="model|rtl[:BUILD]", show_default=True)
 @click.option(
     "--command",
@@ -70,10 +73,10 @@ def run(
         raise UsageError("two items would go to one file")
     if as_json and STANDARD_STREAM in output_files.values():
         raise UsageError("--json and an item cannot share standard output")
-    destinations = Destinations([file, *input_files.values()], force)
-    for name in output_files.values():
-        destinations.check(name)
     program, words = read_program(file), _parameter_words(alg)
+    note_inputs(input_files.values())
+    for name in output_files.values():  # what it may replace is known only with its length
+        Destinations(force=True).check(name)
     inputs = {item: _read_item(name) for item, name in input_files.items()}
 
     outputs = dict.fromkeys(output_files, b"")
@@ -88,8 +91,11 @@ def run(
                 )
             for item in outputs:
                 outputs[item] += outcome.outputs.get(item, b"")
+    places = {item: Destinations(force, replaceable.same_length(outputs[item])) for item in outputs}
     for item, name in output_files.items():
-        destinations.write(name, outputs[item], secret=item == _ITEMS["secret_key"])
+        places[item].check(name)
+    for item, name in output_files.items():
+        places[item].write(name, outputs[item], secret=item in _SECRET_ITEMS)
     return 0
 
 

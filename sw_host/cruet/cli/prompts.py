@@ -7,10 +7,8 @@ from getpass import getpass
 from cruet.cli import output
 from cruet.cli.options import reading
 from cruet.errors import UsageError
+from cruet.keyfile.passphrases import MAX_PASSPHRASE_BYTES
 from cruet.streams import read_chunks
-
-#: The longest line that OpenSSL takes a passphrase from.
-MAX_SECRET_BYTES = 1023
 
 
 def ask_secret(what: str, file: str | None, *, of: str, new: bool = False) -> bytes:
@@ -19,8 +17,8 @@ def ask_secret(what: str, file: str | None, *, of: str, new: bool = False) -> by
     The prompt names the key that the secret is `of`. A `new` one is typed twice, and is not empty.
     """
     secret = _from_terminal(what, of, new) if file is None else _first_line(file)
-    if len(secret) > MAX_SECRET_BYTES:
-        raise UsageError(f"the {what} is over {MAX_SECRET_BYTES:,} bytes")
+    if len(secret) > MAX_PASSPHRASE_BYTES:
+        raise UsageError(f"the {what} is over {MAX_PASSPHRASE_BYTES:,} bytes")
     if new and not secret:
         raise UsageError(f"the {what} is empty")
     if new and secret != secret.strip():
@@ -32,7 +30,7 @@ def _first_line(name: str) -> bytes:
     line = b""
     with reading(name) as file:
         # A byte at a time, since the writer of a pipe may keep it open after the line.
-        while len(line) < 2 * MAX_SECRET_BYTES:
+        while len(line) < 2 * MAX_PASSPHRASE_BYTES:
             if (byte := b"".join(read_chunks(file, 1))) in (b"", b"\n", b"\r"):
                 break
             line += byte

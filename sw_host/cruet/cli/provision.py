@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from cruet.cli import output
-from cruet.cli.options import STANDARD_STREAM, json_option, source
+from cruet.cli.inputs import STANDARD_STREAM
+from cruet.cli.options import json_option, source
 from cruet.errors import UsageError
 from cruet.keyfile import sealed
 from cruet.sealed.secret import DeviceSecret
@@ -23,7 +24,9 @@ def provision(out: str, as_json: bool) -> None:
     if as_json:
         output.print_json({"op": "provision", "file": out, "secret_id": secret.id})
     else:
-        output.say(f"wrote {out} (secret {secret.id}); it opens every sealed key: keep it offline")
+        output.say(
+            f"wrote {out} (secret {secret.id}); it opens any sealed key's file: keep it offline"
+        )
 
 
 def load_secret(name: str) -> DeviceSecret:

@@ -3,22 +3,25 @@
 import click
 
 from cruet.cli import output
-from cruet.cli.keyoptions import passphrase_option, secret_key
-from cruet.cli.options import Target, alg_option, check_streams, source, uses_device
+from cruet.cli.inputs import INPUT
+from cruet.cli.keyoptions import passphrase_option, secret_key, with_public_part
+from cruet.cli.lazy import LazyGroup
+from cruet.cli.options import Target, alg_option, check_streams, uses_device
 from cruet.device.base import Device
-from cruet.keyfile import read_public_key
-from cruet.keys import SecretKey, Slot
+from cruet.keys import Slot
 
 
-@click.group()
+@click.group(cls=LazyGroup)
 def slot() -> None:
     """Keep secret keys on a device, until it is reset or loses power."""
 
 
 @slot.command()
-@click.option("--key", required=True, metavar="NAME.key", help="The secret key.")
+@click.option("--key", required=True, type=INPUT, metavar="NAME.key", help="The secret key.")
 @click.option("--slot", "number", type=int, metavar="N", help="[default: the first empty one]")
-@click.option("--pub", metavar="NAME.pub", help="The public key, if --key does not carry it.")
+@click.option(
+    "--pub", type=INPUT, metavar="NAME.pub", help="The public key, if --key does not carry it."
+)
 @click.option("--force", is_flag=True, help="Replace the key in the slot.")
 @alg_option
 @passphrase_option
@@ -35,10 +38,7 @@ def load(
 ) -> None:
     """Load a key, then sign with --key slot:N."""
     check_streams([key, pub, passphrase_file], [], as_json)
-    secret = secret_key(key, alg, passphrase_file)
-    if pub:
-        public = read_public_key(source(pub), secret.algorithm)
-        secret = SecretKey(secret.algorithm, secret.data, public)
+    secret = with_public_part(secret_key(key, alg, passphrase_file), key, pub)
     with target.open() as device:
         loaded = device.load_slot(secret, number, force=force)
         warn_if_short_lived(device)

@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn, Self, TypeVar, get_args
 
 from cruet.algorithms import Algorithm, find_algorithm
-from cruet.context import is_pair, keygen_seed
 from cruet.device.hashing import MessageHash
 from cruet.device.tasks import HashOn, Result, SignOptions, Task
 from cruet.device.tasks import Message as Message
@@ -20,6 +19,7 @@ from cruet.device.tasks import SigningKey as SigningKey
 from cruet.device.turns import Turns
 from cruet.errors import FaultError, KeyFileError, UnsupportedError, UsageError
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.pairing import NOT_A_PAIR, is_pair, keygen_seed, seed_covers
 from cruet.sealed.key import Pin, SealedKey
 from cruet.typecheck import check_type, typechecked
 
@@ -269,7 +269,7 @@ class Device(ABC):
         random: bytes | None,
     ) -> Iterator[Result]:
         algorithm = key.algorithm
-        public = options.public if self._needs_host_check(options.check) else None
+        public = options.public if self._needs_host_check(key, options.check) else None
 
         def task_for(message: Message) -> Task:
             fixed = randomness("random string", random, algorithm.sign_random_bytes)
@@ -295,7 +295,7 @@ class Device(ABC):
         if isinstance(key, Slot) and self.public_key(key) != public:
             raise KeyFileError(f"{key} does not hold the key that its label names")
         if isinstance(key, SecretKey) and not is_pair(key, public):
-            raise KeyFileError("the public key does not belong to the secret key")
+            raise KeyFileError(NOT_A_PAIR)
         self.zeroize()
         raise FaultError(f"{self.name} made an invalid signature; it and every key are wiped")
 
@@ -334,7 +334,7 @@ class Device(ABC):
 
         return self._turns.within(results())
 
-    def _needs_host_check(self, check: bool) -> bool:
+    def _needs_host_check(self, key: SigningKey, check: bool) -> bool:
         return True
 
     def _begin(self, op: str, algorithm: Algorithm, allow_broken: bool) -> Algorithm:
@@ -391,6 +391,8 @@ def _matching_public_key(
     """Under `check` even a key's own public part is tested: old firmware wipes on a wrong one."""
     if not isinstance(key, Slot):
         public = public or key.public
+    if isinstance(key, SecretKey) and not key.public:
+        _require_no_damage(key, public)
     if public is None:
         return None
     if isinstance(key, SecretKey):
@@ -398,5 +400,13 @@ def _matching_public_key(
     else:
         matches = (public.algorithm, public.fingerprint) == (key.algorithm, key.fingerprint)
     if not matches:
-        raise KeyFileError("the public key does not belong to the secret key")
+        raise KeyFileError(NOT_A_PAIR)
     return public
+
+
+def _require_no_damage(key: SecretKey, public: PublicKey | None) -> None:
+    if seed_covers(key) == "some" or (seed_covers(key) == "none" and not public):
+        raise KeyFileError(
+            f"the key is damaged, or is not {key.algorithm}: it is not what its seed generates"
+            + "; a key that no seed made needs its public key, with --pub" * (not public)
+        )

@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from cruet.algorithms import Algorithm, find_algorithm
-from cruet.context import seed_of
 from cruet.device import known_answers, protocol
 from cruet.device.base import Device, Storing, randomness
 from cruet.device.core import Core, count, expect_length
@@ -20,6 +19,7 @@ from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import KeyFileError, UnsupportedError, UsageError
 from cruet.hdl.parameters import runs_on_core
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.pairing import seed_of
 from cruet.sealed.key import Pin, SealedKey, Terms
 
 _FINGERPRINT_BYTES = 32

@@ -11,6 +11,7 @@ from cruet.device.base import Device, SigningKey
 from cruet.device.tasks import HashOn, SignOptions, Task
 from cruet.errors import UnsupportedError
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.pairing import seed_covers
 
 
 class Cpu(Device):
@@ -69,8 +70,11 @@ class Cpu(Device):
                 task.report.valid = self._absorb(key.algorithm, task.chunks).verify(key, task.fixed)
             yield task
 
-    def _needs_host_check(self, check: bool) -> bool:
-        return check  # here the host's check is the device's
+    def _needs_host_check(self, key: SigningKey, check: bool) -> bool:
+        """Here the host's check is the device's. Trial signatures alone can miss damage."""
+        return check or (
+            isinstance(key, SecretKey) and not key.public and seed_covers(key) != "all"
+        )
 
     def _absorb(self, algorithm: Algorithm, message: Iterator[bytes]) -> Context:
         context = Context(algorithm, self._backend)

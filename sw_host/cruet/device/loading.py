@@ -1,6 +1,7 @@
 """Get a key onto the core with the fewest bytes and cycles, and keep it warm there."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from cruet.keys import PublicKey, SecretKey, Slot
 from cruet.sealed.key import SealedKey
 
 Key = SigningKey | PublicKey
+
+_PIN_SALT = os.urandom(16)
 
 
 @dataclass
@@ -32,6 +35,13 @@ def key_inputs(key: Key) -> dict[int, Input]:
     return {Item.PUBLIC_KEY if isinstance(key, PublicKey) else Item.SECRET_KEY: key.data}
 
 
+def _identity(key: Key) -> object:
+    """What is remembered of the loaded key. That outlasts the call, so it must not hold a PIN."""
+    if isinstance(key, SealedKey) and key.terms.pin:
+        return key.with_pin(None), hashlib.blake2b(key.terms.pin, salt=_PIN_SALT).digest()
+    return key
+
+
 class Loader:
     """Cycles spent here go into a report's `load_cycles`."""
 
@@ -44,7 +54,7 @@ class Loader:
 
     def load(self, key: Key, report: Report, *, afresh: bool = False) -> None:
         report.load_cycles = report.load_cycles or 0
-        if self._session.loaded == key and not afresh:
+        if self._session.loaded == _identity(key) and not afresh:
             return
         self._session.loaded = None
         if isinstance(key, Slot | SealedKey):
@@ -64,7 +74,7 @@ class Loader:
 
     def adopt(self, key: Key, outcome: Outcome) -> None:
         """Note that this operation has left the key loaded."""
-        self._session.loaded, self._session.may_resume = key, False
+        self._session.loaded, self._session.may_resume = _identity(key), False
         self.state = KeyState(streams=bool(outcome.status["key_streams"]))
 
     def may_build(self, key: SigningKey, cache: int) -> bool:

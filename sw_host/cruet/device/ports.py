@@ -236,6 +236,4 @@ class ProcessPort:
 
     def _require_own(self) -> None:
         if self._starter != os.getpid():
-            raise LinkError(
-                "this device was started before the process was forked; open it again"
-            )
+            raise LinkError("this device was started before the process was forked; open it again")

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 
 from cruet.algorithms import Algorithm
-from cruet.context import seed_of
 from cruet.device import protocol
 from cruet.device.base import Device
 from cruet.device.protocol import Command, Constant, Status, Touch
 from cruet.device.session import Session
 from cruet.errors import DeviceError, TouchError
 from cruet.keys import PublicKey, SecretKey
+from cruet.pairing import seed_of
 from cruet.sealed.key import SealedKey, Terms
 
 #: Has the device derive the public key of the sealed key that is open.

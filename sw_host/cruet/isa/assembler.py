@@ -29,6 +29,8 @@ class Program:
     registers: Mapping[str, int] = field(default_factory=dict)
     #: By address, why what that instruction produces is no secret.
     declassified: Mapping[int, str] = field(default_factory=dict)
+    #: The main file and all that it includes.
+    files: tuple[Path, ...] = ()
 
 
 def assemble(source: str, path: Path = Path("source"), *, check: bool = False) -> Program:
@@ -49,6 +51,7 @@ def assemble(source: str, path: Path = Path("source"), *, check: bool = False) -
         labels=parsed.labels,
         registers=registers,
         declassified={address: reason for address, reason in enumerate(reasons) if reason},
+        files=tuple(parsed.files),
     )
 
 

@@ -70,6 +70,7 @@ class Parser:
         self.statements: list[Statement] = []
         self.regions: list[Region] = []
         self.kept: list[str] = []
+        self.files: list[Path] = []
         self.outside = Procedure("", Line(path, 1, ""))
         self.procedures: dict[str, Procedure] = {}
 
@@ -89,6 +90,7 @@ class Parser:
                 raise ValueError(".declassify has no instruction after it")
 
     def _scan(self, source: str, path: Path, folder: Path, depth: int) -> None:
+        self.files.append(path)
         outer_scope, outer_procedure = self._scope, self._procedure
         self._scope = outer_scope.new_child()
         lines = (

@@ -44,8 +44,11 @@ def read_key_file(
     alg: Algorithm | str | None = None,
     kinds: tuple[Kind, ...] = reader.ANY_KIND,
     passphrase: Passphrase | None = None,
+    binding: bool = False,
 ) -> KeyFile:
-    return read_with(source, lambda data: reader.decode_key_file(data, alg, kinds, passphrase))
+    return read_with(
+        source, lambda data: reader.decode_key_file(data, alg, kinds, passphrase, binding)
+    )
 
 
 def read_with(source: Source, decode: Callable[[bytes], _Key]) -> _Key:

@@ -10,6 +10,7 @@ from cryptography.hazmat import asn1
 from cryptography.hazmat.bindings._rust import ObjectIdentifier as ObjectIdentifier
 
 from cruet.errors import KeyFileError
+from cruet.keyfile import foreign
 
 _Structure = TypeVar("_Structure")
 
@@ -128,6 +129,7 @@ def decode(data: bytes) -> Contents | Encrypted | None:
         if certificate and (public := parse(_PublicKeyInfo, certificate.public_key_info())):
             return Contents("certificate", _oid(public.algorithm), _whole_bytes(public.key))
     if _FAMILIAR_START.match(data):
+        foreign.refuse_by_start(data)
         raise _not_der()
     return None
 
@@ -147,6 +149,10 @@ def parse(structure: type[_Structure], data: bytes) -> _Structure | None:
             except ValueError:
                 pass
     return None
+
+
+def is_sequence(data: bytes) -> bool:
+    return bool(parse(list[asn1.TLV], data))
 
 
 def as_any(value: object) -> asn1.TLV:

@@ -1,17 +1,18 @@
-"""PBES2 (RFC 8018): a key derived from a passphrase, by PBKDF2 or scrypt, for AES-CBC."""
+"""PBES2 (RFC 8018): a key derived from a passphrase, by PBKDF2 or scrypt, for a CBC cipher."""
 
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from cryptography.hazmat import asn1
+from cryptography.hazmat.decrepit.ciphers.algorithms import Camellia, TripleDES
 from cryptography.hazmat.primitives import hashes, padding
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.ciphers import BlockCipherAlgorithm, Cipher, algorithms, modes
 from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from cruet.errors import KeyFileError
-from cruet.keyfile import der
+from cruet.keyfile import der, foreign
 
 #: What we write. OpenSSL gives scrypt only 32 MB, and not every reader has it at all.
 ITERATIONS = 600_000
@@ -35,8 +36,25 @@ _HMACS: dict[str, Callable[[], hashes.HashAlgorithm]] = {
     "1.2.840.113549.2.12": hashes.SHA512_224,
     "1.2.840.113549.2.13": hashes.SHA512_256,
 }
-_AES_KEY_BYTES = {"2.16.840.1.101.3.4.1.2": 16, "2.16.840.1.101.3.4.1.22": 24, _AES_256_CBC: 32}
-_BLOCK_BYTES = 16
+
+
+@dataclass(frozen=True)
+class _BlockCipher:
+    name: str
+    keyed: Callable[[bytes], BlockCipherAlgorithm]
+    key_bytes: int
+    block_bytes: int = 16
+
+
+_CIPHERS = {
+    "2.16.840.1.101.3.4.1.2": _BlockCipher("AES-128", algorithms.AES, 16),
+    "2.16.840.1.101.3.4.1.22": _BlockCipher("AES-192", algorithms.AES, 24),
+    _AES_256_CBC: _BlockCipher("AES-256", algorithms.AES, 32),
+    "1.2.392.200011.61.1.1.1.2": _BlockCipher("Camellia-128", Camellia, 16),
+    "1.2.392.200011.61.1.1.1.3": _BlockCipher("Camellia-192", Camellia, 24),
+    "1.2.392.200011.61.1.1.1.4": _BlockCipher("Camellia-256", Camellia, 32),
+    "1.2.840.113549.3.7": _BlockCipher("DES-EDE3", TripleDES, 24, block_bytes=8),
+}
 _MAX_SALT_BYTES = 1024
 
 
@@ -68,25 +86,28 @@ class Scheme:
     """One file's parameters, found to be sound and affordable."""
 
     description: str
+    cipher: _BlockCipher
     derive: Callable[[bytes], bytes]
     iv: bytes
 
     def encrypt(self, plaintext: bytes, passphrase: bytes) -> bytes:
-        padder, cipher = padding.PKCS7(8 * _BLOCK_BYTES).padder(), self._aes(passphrase).encryptor()
+        padder, cipher = self._padding().padder(), self._keyed(passphrase).encryptor()
         return cipher.update(padder.update(plaintext) + padder.finalize()) + cipher.finalize()
 
     def decrypt(self, ciphertext: bytes, passphrase: bytes) -> bytes | None:
         """A wrong passphrase gives None, or one time in 256 random bytes."""
-        unpadder = padding.PKCS7(8 * _BLOCK_BYTES).unpadder()
-        cipher = self._aes(passphrase).decryptor()
+        unpadder, cipher = self._padding().unpadder(), self._keyed(passphrase).decryptor()
         try:
             padded = cipher.update(ciphertext) + cipher.finalize()
             return unpadder.update(padded) + unpadder.finalize()
         except ValueError:
             return None
 
-    def _aes(self, passphrase: bytes) -> Cipher[modes.CBC]:
-        return Cipher(algorithms.AES(self.derive(passphrase)), modes.CBC(self.iv))
+    def _padding(self) -> padding.PKCS7:
+        return padding.PKCS7(8 * self.cipher.block_bytes)
+
+    def _keyed(self, passphrase: bytes) -> Cipher[modes.CBC]:
+        return Cipher(self.cipher.keyed(self.derive(passphrase)), modes.CBC(self.iv))
 
 
 def encrypt(plaintext: bytes, passphrase: bytes) -> der.Encrypted:
@@ -94,7 +115,7 @@ def encrypt(plaintext: bytes, passphrase: bytes) -> der.Encrypted:
     derivation = _Pbkdf2(salt=os.urandom(16), iterations=ITERATIONS, key_bytes=None, hmac=hmac)
     parameters = _Pbes2(
         derivation=_identifier(_PBKDF2, derivation),
-        cipher=_identifier(_AES_256_CBC, os.urandom(_BLOCK_BYTES)),
+        cipher=_identifier(_AES_256_CBC, os.urandom(_CIPHERS[_AES_256_CBC].block_bytes)),
     )
     identifier = _identifier(_PBES2, parameters)
     return der.Encrypted(identifier, read_scheme(identifier).encrypt(plaintext, passphrase))
@@ -106,8 +127,9 @@ def read_scheme(identifier: der.Identifier) -> Scheme:
     try:
         parameters = identifier.parameters.parse(_Pbes2)
         derivation, cipher = parameters.derivation, parameters.cipher
-        if not (key_bytes := _AES_KEY_BYTES.get(cipher.oid.dotted_string)):
+        if not (block_cipher := _CIPHERS.get(cipher.oid.dotted_string)):
             raise _unsupported(cipher.oid)
+        key_bytes = block_cipher.key_bytes
         stated: _Pbkdf2 | _Scrypt
         if derivation.oid.dotted_string == _PBKDF2:
             stated = derivation.parameters.parse(_Pbkdf2)
@@ -121,12 +143,12 @@ def read_scheme(identifier: der.Identifier) -> Scheme:
     except ValueError:
         raise _damaged() from None
     if (
-        len(iv) != _BLOCK_BYTES
+        len(iv) != block_cipher.block_bytes
         or len(stated.salt) > _MAX_SALT_BYTES
         or stated.key_bytes not in (None, key_bytes)
     ):
         raise _damaged()
-    return Scheme(f"AES-{8 * key_bytes}-CBC, {name}", derive, iv)
+    return Scheme(f"{block_cipher.name}-CBC, {name}", block_cipher, derive, iv)
 
 
 def _pbkdf2(stated: _Pbkdf2, key_bytes: int) -> tuple[str, Callable[[bytes], bytes]]:
@@ -139,7 +161,8 @@ def _pbkdf2(stated: _Pbkdf2, key_bytes: int) -> tuple[str, Callable[[bytes], byt
         raise _too_costly(f"{MAX_ITERATIONS:,} iterations of PBKDF2")
     digest = _HMACS[oid.dotted_string]()
     name = f"PBKDF2 with {digest.name.upper()} and {stated.iterations:,} iterations"
-    return name, PBKDF2HMAC(digest, key_bytes, stated.salt, stated.iterations).derive
+    salt, iterations = stated.salt, stated.iterations
+    return name, lambda given: PBKDF2HMAC(digest, key_bytes, salt, iterations).derive(given)
 
 
 def _scrypt(stated: _Scrypt, key_bytes: int) -> tuple[str, Callable[[bytes], bytes]]:
@@ -150,7 +173,8 @@ def _scrypt(stated: _Scrypt, key_bytes: int) -> tuple[str, Callable[[bytes], byt
         raise _too_costly(f"{MAX_SCRYPT_BYTES >> 20} MiB of scrypt")
     if n.bit_count() != 1 or n.bit_length() > 16 * r:  # RFC 7914
         raise _damaged()
-    return f"scrypt with N={n}, r={r}, p={p}", Scrypt(stated.salt, key_bytes, n, r, p).derive
+    name = f"scrypt with N={n}, r={r}, p={p}"
+    return name, lambda given: Scrypt(stated.salt, key_bytes, n, r, p).derive(given)
 
 
 def _identifier(oid: str, parameters: object) -> der.Identifier:
@@ -168,5 +192,5 @@ def _too_costly(limit: str) -> KeyFileError:
 def _unsupported(oid: der.ObjectIdentifier) -> KeyFileError:
     return KeyFileError(
         f"the key is encrypted by an unsupported method (OID {oid.dotted_string}); "
-        "Cruet reads PBES2 with PBKDF2 or scrypt, and AES-CBC"
+        f"convert it with `{foreign.OPENSSL.format('pkey')} -aes256 -out NEW.key`"
     )

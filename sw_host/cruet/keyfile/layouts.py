@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cruet.algorithms import Algorithm, algorithms_with_oid, find_algorithm
-from cruet.context import is_intact
 from cruet.errors import KeyFileError, UsageError
-from cruet.keyfile import der
+from cruet.keyfile import der, foreign
 from cruet.keys import PublicKey, SecretKey
+from cruet.pairing import is_intact
 
 
 def _bouncy_castle_names() -> dict[str, list[str]]:
@@ -42,12 +42,20 @@ class Found:
         ]
         return keys[self._choose([key.algorithm for key in keys], stated)]
 
-    def secret_key(self, stated: Algorithm | None) -> SecretKey:
+    def secret_key(self, stated: Algorithm | None, binding: bool) -> SecretKey:
+        """Only with `binding` may the stated round settle a seed that fits both."""
         keys = [key for algorithm in self.candidates for key in self._secret_keys(algorithm)]
         intact = [key for key in keys if is_intact(key)]
         if keys and not intact:
-            raise _parts_differ()
-        return intact[self._choose([key.algorithm for key in intact], stated)]
+            raise _parts_differ() if keys[0].public else damaged(keys[0].algorithm)
+        fitting = [key.algorithm for key in intact]
+        if _spans_rounds(fitting) and not (stated and binding):
+            raise KeyFileError(
+                "the key's round is unknown: it is a seed alone, and signing under both rounds "
+                "would reveal it; bind it to one with `cruet key convert KEY --out NEW --alg` and "
+                + " or ".join(sorted(map(str, fitting)))
+            )
+        return intact[self._choose(fitting, stated)]
 
     def _secret_keys(self, algorithm: Algorithm) -> Iterable[SecretKey]:
         split = algorithm.secret_key_bytes
@@ -69,9 +77,25 @@ class Found:
             return fitting.index(stated)
         if stated:
             raise KeyFileError(f"the key is for {names}, and must not be used as {stated}")
-        if len({each.n for each in fitting}) > 1:  # Is, with one n, is one scheme in both rounds
+        if _spans_rounds(fitting):
             raise KeyFileError(f"the key's round is unknown; pass --alg {names}")
         return 0
+
+
+def _spans_rounds(algorithms: list[Algorithm]) -> bool:
+    return len({each.n for each in algorithms}) > 1  # Is, with one n, is one scheme in both rounds
+
+
+def needs_public_part(algorithm: Algorithm) -> bool:
+    """Whether its secret key alone, under its OID, would fit both rounds."""
+    twins = algorithms_with_oid(algorithm.oid) if algorithm.oid else []
+    return algorithm.compact_secret_key and _spans_rounds(twins)
+
+
+def damaged(algorithm: Algorithm) -> KeyFileError:
+    return KeyFileError(
+        f"the key is damaged, or is not {algorithm}: part of it is not what its seed generates"
+    )
 
 
 def find_in(contents: der.Contents, label: str | None) -> Found:
@@ -80,6 +104,7 @@ def find_in(contents: der.Contents, label: str | None) -> Found:
         find_algorithm(name) for name in _bouncy_castle_names().get(contents.oid, [])
     ]
     if not candidates and label is None:
+        foreign.refuse_by_oid(contents.oid)
         raise KeyFileError(
             f"the key is of an unknown algorithm or round (OID {contents.oid}), or is damaged"
         )

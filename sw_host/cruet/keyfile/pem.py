@@ -48,11 +48,15 @@ def encode(label: str, der: bytes, algorithm: str | None) -> bytes:
     return bytes(text)
 
 
-def find_blocks(data: bytes) -> list[Block]:
-    """Every block in `data`; none if it is not PEM."""
+def as_text(data: bytes) -> bytes:
     # All that matters is ASCII, and so is UTF-16 without its zeros. A key that has been through
     # JSON or an environment variable has its line breaks spelt out.
-    text = data.translate(_CR_TO_LF, b"\0").replace(rb"\r", b"\n").replace(rb"\n", b"\n")
+    return data.translate(_CR_TO_LF, b"\0").replace(rb"\r", b"\n").replace(rb"\n", b"\n")
+
+
+def find_blocks(data: bytes) -> list[Block]:
+    """Every block in `data`; none if it is not PEM."""
+    text = as_text(data)
     blocks: list[Block] = []
     end_of_last = 0
     boundaries = _BOUNDARY.finditer(text)

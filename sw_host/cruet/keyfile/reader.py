@@ -1,13 +1,14 @@
 """Turn the bytes of a key file into a key, or say what is wrong with them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from cruet.algorithms import Algorithm, find_algorithm
 from cruet.errors import KeyFileError, PassphraseError
-from cruet.keyfile import der, layouts, pem
+from cruet.keyfile import der, foreign, layouts, passphrases, pem
+from cruet.keyfile.passphrases import Passphrase as Passphrase
 from cruet.keys import PublicKey, SecretKey
+from cruet.pairing import is_intact
 from cruet.typecheck import typechecked
 
 if TYPE_CHECKING:
@@ -19,11 +20,8 @@ OWN_LABEL = "CRUET "
 KeyFormat = Literal["pem", "der", "raw"]
 Kind = Literal["secret", "sealed", "public", "certificate"]
 
-#: Text stands for its UTF-8. A function is called only if the key is encrypted.
-Passphrase = str | bytes | Callable[[], str | bytes | None]
-
 #: How the PEM label of each kind ends.
-_LABELS: dict[Kind, str] = {
+LABELS: dict[Kind, str] = {
     "secret": "PRIVATE KEY",
     "sealed": "CRUET SEALED KEY",
     "public": "PUBLIC KEY",
@@ -33,7 +31,7 @@ _LABELS: dict[Kind, str] = {
 #: The kinds that can serve a purpose. Of several in one file, the first listed is taken.
 SECRET_KINDS: tuple[Kind, ...] = ("secret",)
 PUBLIC_KINDS: tuple[Kind, ...] = ("public", "certificate")
-ANY_KIND = tuple(_LABELS)
+ANY_KIND = tuple(LABELS)
 
 
 @dataclass(eq=False)
@@ -46,10 +44,17 @@ class KeyFile:
     key: "SecretKey | SealedKey | PublicKey | None"
     #: What else `cruet key inspect` shows. None of it is secret.
     facts: dict[str, object] = field(default_factory=dict)
+    #: The form of the passphrase that opened it.
+    passphrase: bytes | None = field(default=None, repr=False)
 
     def public_key(self) -> PublicKey:
         if not isinstance(self.key, PublicKey):
             raise _wrong_kind(self.kind, "public")
+        return self.key
+
+    def signing_key(self) -> "SecretKey | SealedKey":
+        if self.key is None or isinstance(self.key, PublicKey | SecretKey):
+            return self.secret_key()
         return self.key
 
     def secret_key(self) -> SecretKey:
@@ -79,8 +84,12 @@ def decode_key_file(
     alg: Algorithm | str | None = None,
     kinds: tuple[Kind, ...] = ANY_KIND,
     passphrase: Passphrase | None = None,
+    binding: bool = False,
 ) -> KeyFile:
-    """Read a file of one of `kinds`, in any format."""
+    """Read a file of one of `kinds`, in any format.
+
+    `binding` lets `alg` give the round of a seed that fits both. It is for verbs that never sign.
+    """
     data, stated = bytes(data), None if alg is None else find_algorithm(alg)
     if not data:
         raise KeyFileError("the file is empty")
@@ -88,9 +97,10 @@ def decode_key_file(
         kind, block = _pick_block(blocks, kinds)
         if kind == "sealed":
             return _read_sealed(block, stated)
-        return _Reader("pem", (kind,), stated, passphrase, block.algorithm).read_block(block)
+        reader = _Reader("pem", (kind,), stated, passphrase, binding, block.algorithm)
+        return reader.read_block(block)
     if contents := der.decode(data):
-        return _Reader("der", kinds, stated, passphrase).read(contents)
+        return _Reader("der", kinds, stated, passphrase, binding).read(contents)
     return _read_raw(data, stated, kinds)
 
 
@@ -100,9 +110,11 @@ class _Reader:
     kinds: tuple[Kind, ...]
     stated: Algorithm | None
     passphrase: Passphrase | None
+    binding: bool
     label: str | None = None  # from the Algorithm line
 
     def read_block(self, block: pem.Block) -> KeyFile:
+        foreign.refuse_by_label(block.label)
         if block.body.startswith(b"Proc-Type:"):
             raise KeyFileError(f"this {block.label} is encrypted in a way older than PKCS#8")
         body, own = block.decode(), block.label.startswith(OWN_LABEL)
@@ -130,28 +142,30 @@ class _Reader:
             return KeyFile(
                 "secret", self.format, algorithm, None, {"encryption": scheme.description}
             )
-        given = passphrase_bytes(passphrase)
-        plain = scheme.decrypt(contents.ciphertext, given) or b""
-        if own and der.parse(der.NamedKey, plain) is not None:
-            found = self._find_named(plain)
-        elif isinstance(inner := der.decode(plain), der.Contents) and inner.kind == "secret":
-            found = layouts.find_in(inner, self.label)
-        else:
-            raise _wrong_passphrase(given)
-        return self._settle("secret", found, encryption=scheme.description)
+        given = passphrases.passphrase_bytes(passphrase)
+        for form in passphrases.forms(given):
+            plain = scheme.decrypt(contents.ciphertext, form) or b""
+            if own and der.parse(der.NamedKey, plain) is not None:
+                found = self._find_named(plain)
+            elif isinstance(inner := der.decode(plain), der.Contents) and inner.kind == "secret":
+                found = layouts.find_in(inner, self.label)
+            else:
+                continue
+            file = self._settle("secret", found, encryption=scheme.description)
+            file.passphrase = form
+            return file
+        raise passphrases.wrong(given)
 
     def _find_named(self, body: bytes) -> layouts.Found:
         return layouts.find_named(*der.decode_named(body), self.label)
 
     def _settle(self, kind: Kind, found: layouts.Found, **facts: object) -> KeyFile:
-        key = found.secret_key(self.stated) if kind == "secret" else found.public_key(self.stated)
+        key = (
+            found.secret_key(self.stated, self.binding)
+            if kind == "secret"
+            else found.public_key(self.stated)
+        )
         return KeyFile(kind, self.format, key.algorithm, key, facts)
-
-
-def passphrase_bytes(passphrase: str | bytes) -> bytes:
-    if isinstance(passphrase, str):
-        return passphrase.encode(errors="surrogateescape")
-    return bytes(passphrase)
 
 
 def _read_sealed(block: pem.Block, stated: Algorithm | None) -> KeyFile:
@@ -163,12 +177,16 @@ def _read_sealed(block: pem.Block, stated: Algorithm | None) -> KeyFile:
 
 
 def _read_raw(data: bytes, stated: Algorithm | None, kinds: tuple[Kind, ...]) -> KeyFile:
+    if stated is None or len(data) not in (stated.secret_key_bytes, stated.public_key_bytes):
+        foreign.refuse_by_start(data)
     if stated is None:
         raise KeyFileError("this is neither PEM nor DER; a raw key needs --alg")
     sizes: dict[Kind, int] = {"secret": stated.secret_key_bytes, "public": stated.public_key_bytes}
     fitting = [kind for kind, size in sizes.items() if size == len(data)]
     if "secret" in fitting and "secret" in kinds:
-        return KeyFile("secret", "raw", stated, SecretKey(stated, data))
+        if not is_intact(key := SecretKey(stated, data)):
+            raise layouts.damaged(stated)
+        return KeyFile("secret", "raw", stated, key)
     if "public" in fitting and "public" in kinds:
         return KeyFile("public", "raw", stated, PublicKey(stated, data))
     if fitting:
@@ -182,22 +200,18 @@ def _read_raw(data: bytes, stated: Algorithm | None, kinds: tuple[Kind, ...]) ->
 
 
 def _pick_block(blocks: list[pem.Block], kinds: tuple[Kind, ...]) -> tuple[Kind, pem.Block]:
-    for kind in (*kinds, *_LABELS):
-        matching = [block for block in blocks if block.label.endswith(_LABELS[kind])]
+    for kind in (*kinds, *LABELS):
+        matching = [block for block in blocks if block.label.endswith(LABELS[kind])]
         if matching and kind not in kinds:
+            foreign.refuse_by_label(matching[0].label)
             raise _wrong_kind(kind, kinds[0])
         # A chain of certificates starts with its subject's own.
         if kind != "certificate" and (count := len(set(matching))) > 1:
             raise KeyFileError(f"the file holds {count} keys; give each a file of its own")
         if matching:
             return kind, matching[0]
+    foreign.refuse_by_label(blocks[0].label)
     raise KeyFileError(f"this is a {blocks[0].label}, not a key")
-
-
-def _wrong_passphrase(given: bytes) -> PassphraseError:
-    hint = " (it starts or ends with a space)" if given != given.strip() else ""
-    hint = hint if given else " (it is empty)"
-    return PassphraseError(f"the passphrase is wrong{hint}, or the encrypted key is damaged")
 
 
 def _wrong_kind(given: Kind, wanted: Kind) -> KeyFileError:

@@ -48,7 +48,7 @@ def provision(path: str | os.PathLike[str]) -> DeviceSecret:
     if os.path.lexists(path):
         raise UsageError(f"{path} exists, and a device secret overwrites nothing")
     secret = DeviceSecret.generate()
-    write_files([Output(Path(path), encode_device_secret(secret), secret=True)], overwrite=False)
+    write_files([Output(Path(path), encode_device_secret(secret), secret=True)])
     return secret
 
 
@@ -94,6 +94,10 @@ def decode_sealed_block(block: pem.Block, alg: Algorithm | str | None = None) ->
 def encode_device_secret(secret: DeviceSecret) -> bytes:
     body = bytes([_SECRET_VERSION]) + secret.data + bytes.fromhex(secret.id)
     return f"Secret id: {secret.id}\n".encode() + pem.encode(SECRET_LABEL, body, None)
+
+
+def is_device_secret(data: bytes) -> bool:
+    return any(block.label == SECRET_LABEL for block in pem.find_blocks(data))
 
 
 def decode_device_secret(data: bytes) -> DeviceSecret:

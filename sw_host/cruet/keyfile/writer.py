@@ -4,10 +4,11 @@ from typing import get_args
 
 from cruet.algorithms import Algorithm
 from cruet.errors import KeyFileError
-from cruet.keyfile import der, pem
-from cruet.keyfile.reader import OWN_LABEL, passphrase_bytes
+from cruet.keyfile import der, layouts, passphrases, pem
+from cruet.keyfile.reader import OWN_LABEL
 from cruet.keyfile.reader import KeyFormat as KeyFormat
 from cruet.keys import PublicKey, SecretKey
+from cruet.pairing import derive_public_key
 from cruet.sealed.key import SealedKey
 from cruet.typecheck import typechecked
 
@@ -30,7 +31,7 @@ def encode_key(
     *,
     passphrase: str | bytes | None = None,
 ) -> bytes:
-    """A secret key in PEM or DER carries its public key, if it has one."""
+    """A secret key in PEM or DER carries its public key, if it has one or its round needs one."""
     if isinstance(key, SealedKey):
         from cruet.keyfile.sealed import encode_sealed_key  # that module needs this package whole
 
@@ -39,12 +40,16 @@ def encode_key(
         return encode_sealed_key(key)
     algorithm, contents, secret = key.algorithm, key.data, isinstance(key, SecretKey)
     check_format(algorithm, format, passphrase is not None)
-    if passphrase is not None and not (secret and passphrase):
-        raise KeyFileError("the passphrase is empty" if secret else "a public key is not encrypted")
+    if passphrase is not None:
+        if not secret:
+            raise KeyFileError("a public key is not encrypted")
+        passphrase = passphrases.passphrase_bytes(passphrase)
+        passphrases.check_new(passphrase)
     if format == "raw":
         return contents
-    if isinstance(key, SecretKey) and key.public:
-        contents += key.public.data
+    if isinstance(key, SecretKey):
+        public = key.public or (layouts.needs_public_part(algorithm) and derive_public_key(key))
+        contents += public.data if public else b""
     label = "PRIVATE KEY" if secret else "PUBLIC KEY"
     if algorithm.oid is None:
         body = der.encode_named(algorithm.name, contents)
@@ -54,7 +59,7 @@ def encode_key(
         from cruet.keyfile.encryption import encrypt  # ciphers are slow to import
 
         label = f"ENCRYPTED {label}"
-        body = der.encode_encrypted(encrypt(body, passphrase_bytes(passphrase)))
+        body = der.encode_encrypted(encrypt(body, passphrase))
     if format == "der":
         return body
     return pem.encode(label if algorithm.oid else OWN_LABEL + label, body, algorithm.name)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import unicodedata
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -33,9 +34,12 @@ class Terms:
     def choose(cls, algorithm: Algorithm, pin: Pin | None, touch: bool) -> Self:
         """The terms for a new seal."""
         check_sealable(algorithm)
-        return cls(
-            algorithm, pin is not None, bool(touch), None if pin is None else encode_pin(pin)
-        )
+        encoded = None if pin is None else encode_pin(pin)
+        if encoded and (encoded.startswith(BOM_UTF8) or not set(encoded).isdisjoint(b"\r\n")):
+            raise PinError(
+                "a PIN with a line break or a byte-order mark could not be entered again"
+            )
+        return cls(algorithm, pin is not None, bool(touch), encoded)
 
     def header(self) -> bytes:
         """The wire protocol's sealed_header_t."""

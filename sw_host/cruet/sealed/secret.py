@@ -2,12 +2,13 @@
 
 import hmac
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cruet.context import Context, seed_of
+from cruet.context import Context
 from cruet.errors import KeyFileError
 from cruet.keys import KeyPair, PublicKey, SecretKey
+from cruet.pairing import seed_of
 from cruet.sealed.key import SECRET_ID_BYTES, TAG_BYTES, Pin, SealedKey, Terms
 from cruet.typecheck import typechecked
 
@@ -36,13 +37,20 @@ class DeviceSecret:
 
     @typechecked
     def seal(
-        self, key: SecretKey | SealedKey, *, pin: Pin | None = None, touch: bool = False
+        self,
+        key: SecretKey | SealedKey,
+        *,
+        pin: Pin | None = None,
+        touch: bool | None = None,
+        keep_pin: bool = True,
     ) -> SealedKey:
-        """Seal a key as the device would. A sealed one gets the new PIN and policy."""
-        terms = Terms.choose(key.algorithm, pin, touch)
+        """Seal a key as the device would. A sealed one keeps whatever is not given anew."""
+        terms = Terms.choose(key.algorithm, pin, bool(touch))
         public: PublicKey
         if isinstance(key, SealedKey):
             seed, public = self._open(key)[0], key.public
+            terms = key.terms if pin is None and keep_pin else terms
+            terms = replace(terms, needs_touch=key.needs_touch if touch is None else bool(touch))
         else:
             seed, public = seed_of(key)
         tag = self._tag(terms, seed)

@@ -3,13 +3,17 @@
 import os
 from pathlib import Path
 
+from cruet import replaceable
 from cruet.device.ports import ProcessPort
 from cruet.errors import UsageError
-from cruet.files import check_writable
+from cruet.files import Output, write_files
 from cruet.hdl.builds import find_build
 from cruet.sealed.secret import DeviceSecret
 from cruet.sim import verilate
 from cruet.sim.panel import Simulator
+
+#: An FST file starts with a block of type 0 and 329 bytes.
+_FST = rb"\0{7}\x01\x49"
 
 _COVERAGE_FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
 
@@ -21,7 +25,7 @@ def start_simulator(
     if waveform and secret:
         raise UsageError("a waveform would hold the device secret; leave one of them out")
     if waveform:
-        check_writable(waveform, overwrite=True)
+        write_files([Output(waveform, b"", secret=True, replaces=replaceable.matching(_FST))])
     chosen, traces = find_build(build), waveform is not None
     if kind == "sim":
         program = verilate.soc_simulator(chosen, waveform=traces)

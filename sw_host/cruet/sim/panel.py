@@ -39,7 +39,9 @@ class Simulator(ProcessPort):
         self._panel = os.fdopen(near, "wb", buffering=0)
         try:
             self._panel.write(secret.data if secret else bytes(SECRET_BYTES))
-            super().__init__(command, pass_fds=[far], env={**os.environ, "CRUET_PANEL": str(far)})
+            environment = {**os.environ, "CRUET_PANEL": str(far)}
+            # A waveform holds every secret, and its writer may make the file afresh.
+            super().__init__(command, pass_fds=[far], env=environment, umask=0o077)
         finally:
             os.close(far)
 

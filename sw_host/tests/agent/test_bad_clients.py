@@ -3,12 +3,14 @@
 import random
 import resource
 import socket
-from contextlib import ExitStack, suppress
+import threading
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 
 import cruet
 from cruet.agent import fields, operations, server, wire
+from cruet.agent.turns import SharedDevice
 
 from ..links import TINY
 from . import services
@@ -138,6 +140,36 @@ def test_a_message_that_the_disk_cannot_hold(pair):
         with pytest.raises(cruet.UsageError, match="cannot keep the message"):
             device.sign(pair.secret, bytes(2**22))
         assert device.sign(pair.secret, bytes(2**20 + 1))
+
+
+def test_such_a_message_costs_no_other_of_its_batch(pair, cpu):
+    messages = [b"a", bytes(900_000), bytes(2**22), b"b", bytes(2**20 + 1), bytes(2**22), b"c"]
+    with services.agent("cpu") as agent, cruet.open_device(f"agent:{agent.address}") as device:
+        resource.prlimit(agent.process.pid, resource.RLIMIT_FSIZE, (2**21, 2**21))
+        signed = [(message, cpu.sign(pair.secret, message)) for message in messages]
+        results = device.sign_many(pair.secret, messages), device.verify_many(pair.public, signed)
+        for message, made, judged in zip(messages, *results, strict=True):
+            if len(message) == 2**22:
+                assert all("cannot keep the message" in str(each.error) for each in (made, judged))
+            else:
+                assert cpu.verify(pair.public, message, made.signature)
+                assert judged.valid
+
+
+def test_a_thread_that_cannot_start_costs_one_client(monkeypatch):
+    def no_thread(_):
+        raise RuntimeError("can't start new thread")
+
+    with closing(SharedDevice(lambda: cruet.open_device("cpu"))) as shared:
+        serving, statuses = server.Server(None, shared), []
+        for start in [no_thread] * server.MAX_CONNECTIONS_OF_A_PROCESS + [threading.Thread.start]:
+            near, far = socket.socketpair()
+            with near, monkeypatch.context() as patch:
+                patch.setattr(threading.Thread, "start", start)
+                near.sendall(request("info"))
+                serving.admit(far)
+                statuses.append(reply_on(near).text("status"))
+    assert (set(statuses[:-1]), statuses[-1]) == ({"device"}, "ok")
 
 
 def test_another_user_is_refused_by_each_side(agent, monkeypatch):

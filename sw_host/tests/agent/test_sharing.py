@@ -1,10 +1,13 @@
 """Every verb and the Python API through an agent, from one client and from many."""
 
 import io
+import mmap
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -192,6 +195,75 @@ def test_touch(agent, board, device, cpu):
 
     device.notify = lambda notice: board.press()
     assert cpu.verify(key.public, b"m", device.sign(key, b"m"))
+
+
+def test_a_client_behind_another_at_the_button_is_told_and_keeps_its_time(
+    agent, board, device, cpu
+):
+    key, heard = device.keygen_sealed(TINY, touch=True), []
+
+    def queue_behind(_):
+        with cruet.open_device("agent", timeout=0.5) as second:
+            second.notify = heard.append
+            with pytest.raises(cruet.TouchError, match=f"process {os.getpid()} was waiting"):
+                second.sign(key, b"second")
+        device.notify = lambda _: None
+        pool.submit(press_until_signed)
+
+    def press_until_signed():
+        while not signed.wait(0.3):
+            board.press()
+
+    signed, device.notify = threading.Event(), queue_behind
+    with ThreadPoolExecutor() as pool:
+        try:
+            assert cpu.verify(key.public, b"first", device.sign(key, b"first"))
+        finally:
+            signed.set()
+    assert [each.partition(":")[0] for each in heard] == ["do not press the button yet"]
+
+
+def places_in_memory(process, text):
+    found = bytearray()
+    with Path(f"/proc/{process.pid}/mem").open("rb", buffering=0) as memory:
+        for line in Path(f"/proc/{process.pid}/maps").read_text().splitlines():
+            start, end = (int(each, 16) for each in line.split()[0].split("-"))
+            for page in range(start, end, mmap.PAGESIZE) if " rw" in line else ():
+                with suppress(OSError):  # a guard page, or one that has just been freed
+                    found += os.pread(memory.fileno(), mmap.PAGESIZE, page)
+    return found.count(text)
+
+
+def test_a_pin_does_not_stay_in_the_agents_memory(agent, device):
+    right, wrong = (f"\xe9{os.urandom(16).hex()}" for _ in range(2))
+
+    def is_forgotten(pin):
+        device.info()  # by its reply, the request before is over
+        return not places_in_memory(agent.process, pin[-20:].encode())
+
+    assert places_in_memory(agent.process, agent.address.encode())
+    key = device.keygen_sealed(TINY, pin=right)
+    assert is_forgotten(right)
+    list(device.sign_many(key, [b"m"] * 3))
+    assert is_forgotten(right)
+    with pytest.raises(cruet.PinError):
+        device.sign(key.with_pin(wrong), b"m")
+    assert is_forgotten(wrong)
+
+
+def test_a_clients_memory_does_not_grow_with_the_batch():
+    script = """
+import resource, sys, cruet
+def peak(name):
+    list(cruet.open_device(name).sign_many(pair.secret, [b"m"] * 100))
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+pair = cruet.open_device("cpu").keygen("mayo-r3-5")
+print(peak("cpu"), peak(sys.argv[1]))
+"""
+    with services.agent("cpu") as agent:
+        peaks = subprocess.check_output([sys.executable, "-c", script, f"agent:{agent.address}"])
+    alone, through_the_agent = map(int, peaks.split())
+    assert through_the_agent - alone < 15_000
 
 
 class Zeros(io.RawIOBase):

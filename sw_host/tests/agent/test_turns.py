@@ -88,6 +88,7 @@ def test_a_press_is_for_the_first_who_asked_and_others_go_ahead(shared, monkeypa
     first.notices.get(timeout=PATIENCE)
     shared.submit(second)
     finish(shared, "c", lambda device: None)
+    assert second.notices.get(timeout=PATIENCE).startswith("do not press the button yet: a asked")
     assert second.notices.empty()
     presses.release()
     assert first.done.wait(PATIENCE)
@@ -101,6 +102,30 @@ def test_a_press_is_for_the_first_who_asked_and_others_go_ahead(shared, monkeypa
     while not never_pressed.done.is_set():  # starting again does not start its time again
         finish(shared, "c", lambda device: None)
     assert isinstance(never_pressed.error, cruet.TouchError)
+
+
+def test_a_job_behind_another_at_the_button_keeps_its_own_time_or_can_leave(shared, monkeypatch):
+    monkeypatch.setattr("cruet.agent.turns._PRESS_TURN_SECONDS", 0)
+
+    def waiting_for(timeout):
+        def wait(device):
+            while True:
+                device.waiting("press", timeout)
+                device.notify("press the button")
+
+        return wait
+
+    first, impatient, leaver = (
+        Job(n, waiting_for(t)) for n, t in [("a", 1e6), ("b", 0.1), ("c", 1e6)]
+    )
+    for job in (first, impatient, leaver):
+        shared.submit(job)
+        job.notices.get(timeout=60)
+    leaver.abandoned = True
+    assert impatient.done.wait(60)
+    assert leaver.done.wait(60)
+    assert "while a was waiting for the button" in str(impatient.error)
+    assert not first.done.is_set()
 
 
 def test_a_bug_fails_one_job_and_starts_a_new_session(shared, log):

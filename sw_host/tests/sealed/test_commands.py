@@ -13,6 +13,7 @@ import cruet
 from cruet import paths
 from cruet.sim.verilate import CYCLES_PER_MS
 
+from ..keys import pair_for
 from ..links import TINY
 
 CRUET = [sys.executable, "-m", "cruet"]
@@ -53,6 +54,8 @@ def test_a_key_outlives_power_cycles_and_simulators(run, secret):
         assert run(f"info --json {board.device}").objects[0]["secret_id"] == secret.id
         made = run(f"keygen --sealed --pin-file pin --touch --out k --alg {TINY} {board.device}")
         assert (made.status, "takes a PIN" in made.err) == (0, True)
+        assert "short enough to guess" in made.err
+        assert "Back up k.key" in made.err
     assert "BEGIN CRUET SEALED KEY" in Path("k.key").read_text()
     assert Path("k.key").stat().st_mode & 0o777 == 0o600
 
@@ -106,6 +109,53 @@ def test_recovery_and_a_new_pin(run, sealed):
     assert recovered == cruet.read_secret_key("plain.key")
 
 
+@pytest.mark.parametrize(
+    ("options", "pin", "touch"),
+    [
+        ("", "1234", True),
+        ("--pin-file other-pin", "4321", True),
+        ("--no-touch", "1234", False),
+        ("--no-pin", None, True),
+        ("--no-pin --no-touch", None, False),
+    ],
+)
+def test_sealing_again_keeps_every_policy_that_is_not_dropped(run, secret, options, pin, touch):
+    plain = pair_for(TINY).secret
+    cruet.write_keys(secret.seal(plain, pin="1234", touch=True), "k")
+    line = "key seal k.key --out new --secret board.secret --old-pin-file pin"
+    assert run(f"{line} {options}").status == 0
+    key = cruet.read_sealed_key("new")
+    assert (key.needs_pin, key.needs_touch) == (pin is not None, touch)
+    assert secret.unseal(key.with_pin(pin)) == plain
+
+
+def test_python_keeps_a_policy_too(secret):
+    key = secret.seal(pair_for(TINY).secret, pin="1234", touch=True)
+    assert secret.seal(key) == key
+    assert secret.seal(key, pin="4321").needs_touch
+    assert not secret.seal(key, touch=False).needs_touch
+    assert not secret.seal(key, keep_pin=False).needs_pin
+
+
+@pytest.mark.parametrize(("pin", "is_short"), [("\xe9" * 11, True), ("oil, vinegar", False)])
+def test_a_new_pin_that_can_be_guessed_is_called_so(run, sealed, pin, is_short):
+    Path("new-pin").write_text(pin)
+    sealing = run("key seal plain.key --out n.key --secret board.secret --pin-file new-pin")
+    assert (sealing.status, "short enough to guess" in sealing.err) == (0, is_short)
+
+
+@pytest.mark.parametrize("pin", ["1234\n", "12\r34", "\ufeff1234"])
+def test_a_pin_that_no_file_could_give_is_not_set(secret, pin):
+    with pytest.raises(cruet.PinError, match="could not be entered again"):
+        secret.seal(pair_for(TINY).secret, pin=pin)
+
+
+def test_sealing_in_place_does_not_say_that_the_old_file_works(run, sealed):
+    line = "key seal plain.key --secret board.secret --force --out"
+    assert "the old file still works" in run(line, "other.key").err
+    assert "replaces the old file" in run(line, "./plain.key").err
+
+
 def test_refusals(run, sealed):
     run("provision --out other.secret")
     offline = "--secret board.secret --pin-file pin"
@@ -123,10 +173,12 @@ def test_refusals(run, sealed):
         "slot load --key k.key": "sealed key",
         f"key seal slot:0 --out n.key {offline}": "never leaves",
         f"key seal plain.pub --out n.key {offline}": "public key",
+        f"key seal k.key --out n.key --no-pin {offline}": "choose one",
+        "key seal k.key --out n.key --touch --no-touch": "choose one",
         "key seal k.key --out n.key": "needs --secret",
         f"key seal plain.key --out k.key {offline}": "--force",
         f"key unseal k.key --out plain.key {offline}": "--force",
-        f"key unseal k.key --out board.secret --force {offline}": "device secret",
+        f"key unseal k.key --out other.secret --force {offline}": "device secret",
         f"key unseal plain.key --out n.key {offline}": "not a CRUET SEALED KEY",
         "key unseal k.key --out n.key --secret other.secret": "another device",
         "key unseal k.key --out n.key --secret k.key": "not a CRUET DEVICE SECRET",
