@@ -19,7 +19,9 @@
     ((seed) + CRUET_PACKED(q, ((n) - (o)) * (o)) + \
      CRUET_PACKED(q, m) * (CRUET_TRIANGLE(n) - CRUET_TRIANGLE(o)))
 
-#define CRUET_STANDS(kind, why) .standing = CRUET_STANDING_##kind, .security = why
+/* Costs are classical gates, quoted from others. docs/c-api.md gives the sources. */
+#define CRUET_STANDS(kind, why) \
+    .standing = CRUET_STANDING_##kind, .security = why " (as of October 2026)"
 
 /* ---- UOV: three forms of key for each set, and from round 2 a twin with four-round AES ---- */
 
@@ -61,9 +63,15 @@
     CRUET_UOV_TWINS(r, set, pkc, "pkc", 1, 0, "-pkc", "_pkc", pkc_arc, __VA_ARGS__) \
     CRUET_UOV_TWINS(r, set, pkc_skc, "pkc-skc", 1, 1, "-pkc-skc", "_pkc_skc", skc_arc, __VA_ARGS__)
 
-#define CRUET_UOV_COST(kind, level_, cost, needed) \
+#define CRUET_UOV_ESTIMATE(kind, level_, cost, needed) \
     .level = level_, \
-    CRUET_STANDS(kind, "key recovery costs about 2^" #cost "; level " #level_ " needs 2^" #needed)
+    CRUET_STANDS(kind, "key recovery costs " cost "; level " #level_ " needs 2^" #needed)
+
+#define CRUET_UOV_COST(kind, level, cost, needed) \
+    CRUET_UOV_ESTIMATE(kind, level, "about 2^" #cost, needed)
+
+#define CRUET_UOV_HEURISTIC(kind, level, cost, needed) \
+    CRUET_UOV_ESTIMATE(kind, level, "2^" #cost " by a heuristic estimate", needed)
 
 /* ---- MAYO. f is the coefficients of f(z) - z^m, constant term first ---- */
 
@@ -95,9 +103,9 @@
 
 #define CRUET_MAYO_R3(set, n, m, o, k, ...) \
     CRUET_MAYO(r3, set, n, m, o, k, __VA_ARGS__, .round = 3, CRUET_MAYO_NAMES(set, 5), \
-        .linear_term = 1, .pair_exponents = exponents_##k, \
-        CRUET_STANDS(CURRENT, "no known attack brings it below its level"))
+        .linear_term = 1, .pair_exponents = exponents_##k)
 
+#define CRUET_MAYO_HOLDS CRUET_STANDS(CURRENT, "no known attack brings it below its level")
 #define CRUET_MAYO_CLAWS CRUET_STANDS(SUPERSEDED, "round 3 adds a defence against claw finding")
 
 /* ---- Rainbow ---- */
@@ -123,25 +131,29 @@
 #endif
 
 /*           round set  OID arcs    q    n    m */
-CRUET_UOV_ROUND(3, Ip,  2, 6, 10, 256, 119, 45, CRUET_UOV_COST(CURRENT, 1, 144.7, 143))
-CRUET_UOV_ROUND(3, Is,  1, 5,  9,  16, 160, 64, CRUET_UOV_COST(CURRENT, 1, 158.5, 143))
+CRUET_UOV_ROUND(3, Ip,  2, 6, 10, 256, 119, 45, CRUET_UOV_HEURISTIC(CURRENT, 1, 143.9, 143))
+CRUET_UOV_ROUND(3, Is,  1, 5,  9,  16, 160, 64, CRUET_UOV_HEURISTIC(CURRENT, 1, 158.1, 143))
 CRUET_UOV_ROUND(3, III, 3, 7, 11, 256, 193, 72, CRUET_UOV_COST(CURRENT, 3, 213.1, 207))
 CRUET_UOV_ROUND(3, V,   4, 8, 12, 256, 259, 96, CRUET_UOV_COST(CURRENT, 5, 272.1, 272))
 CRUET_UOV_ROUND(2, Ip,  2, 6, 10, 256, 112, 44, CRUET_UOV_COST(BELOW_LEVEL, 1, 128, 143))
-CRUET_UOV_ROUND(2, Is,  1, 5,  9,  16, 160, 64, CRUET_UOV_COST(CURRENT, 1, 158.5, 143))
+CRUET_UOV_ROUND(2, Is,  1, 5,  9,  16, 160, 64, CRUET_UOV_HEURISTIC(CURRENT, 1, 158.1, 143))
 CRUET_UOV_ROUND(2, III, 3, 7, 11, 256, 184, 72, CRUET_UOV_COST(BELOW_LEVEL, 3, 182, 207))
 CRUET_UOV_ROUND(2, V,   4, 8, 12, 256, 244, 96, CRUET_UOV_COST(BELOW_LEVEL, 5, 223, 272))
 CRUET_UOV_PAPER(Ip,               256, 112, 44, CRUET_UOV_COST(BELOW_LEVEL, 1, 128, 143))
-CRUET_UOV_PAPER(Is,                16, 160, 64, CRUET_UOV_COST(SUPERSEDED, 1, 158.5, 143))
+CRUET_UOV_PAPER(Is,                16, 160, 64, CRUET_UOV_HEURISTIC(SUPERSEDED, 1, 158.1, 143))
 CRUET_UOV_PAPER(III,              256, 184, 72, CRUET_UOV_COST(BELOW_LEVEL, 3, 182, 207))
 CRUET_UOV_PAPER(V,                256, 244, 96, CRUET_UOV_COST(BELOW_LEVEL, 5, 223, 272))
 
 /*          set   n    m   o   k seed digest  f */
-CRUET_MAYO_R3(1,  88,  80,  8, 10, 24, 32, (2, 0, 4, 2))
-CRUET_MAYO_R3(2,  86,  64, 13,  5, 24, 32, (8, 0, 2, 8))
-CRUET_MAYO_R3(3, 118, 108, 10, 11, 32, 48, (8, 0, 1, 7))
-CRUET_MAYO_R3(5, 154, 142, 12, 12, 40, 64, (4, 0, 8, 1))
-CRUET_MAYO_R2(1,  86,  78,  8, 10, 24, 32, (8, 1, 1), CRUET_MAYO_CLAWS)
+CRUET_MAYO_R3(1,  88,  80,  8, 10, 24, 32, (2, 0, 4, 2), CRUET_MAYO_HOLDS)
+CRUET_MAYO_R3(2,  86,  64, 13,  5, 24, 32, (8, 0, 2, 8),
+              CRUET_STANDS(BELOW_LEVEL, "a forgery costs 2^140.8 to 2^146.3 by heuristic estimates; "
+                                        "level 1 needs 2^143"))
+CRUET_MAYO_R3(3, 118, 108, 10, 11, 32, 48, (8, 0, 1, 7), CRUET_MAYO_HOLDS)
+CRUET_MAYO_R3(5, 154, 142, 12, 12, 40, 64, (4, 0, 8, 1), CRUET_MAYO_HOLDS)
+CRUET_MAYO_R2(1,  86,  78,  8, 10, 24, 32, (8, 1, 1),
+              CRUET_STANDS(SUPERSEDED, "solving its equations costs about 2^145, and round 3 adds a "
+                                       "defence against claw finding"))
 CRUET_MAYO_R2(2,  81,  64, 17,  4, 24, 32, (8, 0, 2, 8),
               CRUET_STANDS(BELOW_LEVEL, "the wedge attack costs about 2^113; level 1 needs 2^143"))
 CRUET_MAYO_R2(3, 118, 108, 10, 11, 32, 48, (8, 0, 1, 7), CRUET_MAYO_CLAWS)
