@@ -4,7 +4,7 @@ import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cruet import find_algorithm, tools
+from cruet import encode_key, find_algorithm, tools
 from cruet.cache import cached_build, files_under
 from cruet.context import Context
 from cruet.keys import KeyPair
@@ -40,7 +40,7 @@ def program(alg: str) -> Path:
     """The example, linked with the public key of `key_pair`."""
 
     def build(folder: Path) -> None:
-        (folder / "vendor.pub").write_bytes(key_pair(alg).public.data)
+        (folder / "vendor.pub").write_bytes(encode_key(key_pair(alg).public))
         options = [f"-DCRUET_INSTANCES={alg}", f"-DPUBLIC_KEY={folder / 'vendor.pub'}"]
         builds.cmake(folder, EXAMPLE, M4.toolchain, [*options, "-DCRUET_WERROR=ON"])
 

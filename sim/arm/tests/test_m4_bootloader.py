@@ -1,14 +1,17 @@
 """The build that only verifies, and the bootloader example around it."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
-from cruet import tools
-from sim.arm import bootloader, emulate
+from cruet import encode_key, tools
+from sim.arm import bootloader, builds, emulate
 from sim.arm.job import Op, Request
 from sim.arm.workload import seeded
+from sw_host.provider.tests import programs
+from sw_host.tests.sealed import samples
 
 INVALID, UNKNOWN_ALG, UNSUPPORTED = 1, 7, 10
 
@@ -43,6 +46,75 @@ def test_boots_only_an_image_that_cruet_signed(alg, tmp_path):
         changed.write_bytes(original[:-1] + bytes([original[-1] ^ 1]))
         assert boot() == (1, "image refused")
         changed.write_bytes(original)
+
+
+class Example:
+    """One build folder for mayo-r3-1, whose key file changes."""
+
+    def __init__(self, folder):
+        self.folder, self.key = folder / "build", folder / "the vendor's key"
+        self.pair = bootloader.key_pair("mayo-r3-1")
+
+    def cmake(self, *arguments):
+        command = [tools.find("cmake"), *arguments]
+        result = subprocess.run(command, capture_output=True, text=True, env=tools.environment())
+        return result.returncode, " ".join((result.stdout + result.stderr).split())
+
+    def configure(self, key, instances="mayo-r3-1"):
+        self.key.write_bytes(key)
+        options = [f"-DCRUET_INSTANCES={instances}", f"-DPUBLIC_KEY={self.key}", "-GNinja"]
+        options += [f"-DCMAKE_TOOLCHAIN_FILE={builds.M4.toolchain}"]
+        return self.cmake("-S", bootloader.EXAMPLE, "-B", self.folder, *options)
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    return Example(tmp_path_factory.mktemp("bootloader"))
+
+
+def test_any_public_key_file_gives_the_raw_key(example, tmp_path):
+    public = example.pair.public
+    (tmp_path / "key").write_bytes(encode_key(example.pair.secret))
+    certificate = programs.openssl("system")("req -x509 -subj /CN=vendor -key", tmp_path / "key")
+    files = [encode_key(public, form) for form in ("pem", "der", "raw")]
+    for file in [*files, certificate.encode(), files[0].decode().encode("utf-16")]:
+        (example.folder / "public_key.bin").unlink(missing_ok=True)
+        status, said = example.configure(file)
+        assert status == 0, said
+        assert (example.folder / "public_key.bin").read_bytes() == public.data
+        assert public.fingerprint in said
+
+
+def test_a_wrong_key_file_stops_the_build(example):
+    pair, other = example.pair, bootloader.key_pair("mayo-r3-3")
+    cases = [
+        ("mayo-r3-3", encode_key(other.public)),
+        ("bytes", other.public.data),
+        ("is a secret key", encode_key(pair.secret)),
+        ("is a secret key", encode_key(pair.secret, passphrase="word")),
+        ("is a secret key", pair.secret.data),
+        ("is a sealed key", (samples.FOLDER / "mayo-r3-1.key").read_bytes()),
+        ("cruet:", encode_key(pair.public)[:-100]),
+        ("cruet:", encode_key(pair.public, "der")[:-1]),
+        ("cruet:", b""),
+    ]
+    for cause, file in cases:
+        status, said = example.configure(file)
+        assert status != 0
+        assert cause in said
+    status, said = example.configure(encode_key(pair.public), "mayo-r3-1;mayo-r3-3")
+    assert status != 0
+    assert "exactly one algorithm" in said
+
+
+def test_a_key_file_that_is_replaced_is_read_again(example):
+    assert example.configure(encode_key(example.pair.public))[0] == 0
+    example.key.write_bytes(encode_key(example.pair.secret))
+    later = (example.folder / "build.ninja").stat().st_mtime + 1
+    os.utime(example.key, (later, later))
+    status, said = example.cmake("--build", example.folder)
+    assert status != 0
+    assert "is a secret key" in said
 
 
 @each_algorithm

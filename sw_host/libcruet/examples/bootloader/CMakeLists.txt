@@ -4,16 +4,14 @@ project(cruet_bootloader LANGUAGES C ASM)
 
 set(CRUET_INSTANCES uov-r3-Ip-pkc-skc CACHE STRING "The one algorithm that images are signed with")
 set(CRUET_OPERATIONS verify CACHE STRING "")
-set(PUBLIC_KEY "" CACHE FILEPATH "The vendor's public key, from `cruet keygen --format raw`")
-if(NOT EXISTS "${PUBLIC_KEY}")
-  message(FATAL_ERROR "Name a raw public key with -DPUBLIC_KEY=FILE")
-endif()
+set(PUBLIC_KEY "" CACHE FILEPATH "The vendor's public key or certificate, in any format")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 add_subdirectory(../.. libcruet EXCLUDE_FROM_ALL)
 
-configure_file(${PUBLIC_KEY} public_key.bin COPYONLY)
+include(public_key.cmake)
+write_raw_public_key("${PUBLIC_KEY}" "${CRUET_INSTANCES}" public_key.bin)
 set_source_files_properties(public_key.S PROPERTIES
   OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/public_key.bin)
 
