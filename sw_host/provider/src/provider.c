@@ -93,6 +93,18 @@ static const OSSL_DISPATCH *find(const OSSL_DISPATCH *core, int id) {
     return core;
 }
 
+/* Another major version has another libcrypto, and two in one process crash as it ends. */
+static bool fits_the_core(const provider_t *provider, const OSSL_DISPATCH *core) {
+    char *version = "";
+    OSSL_PARAM params[] = {OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_CORE_VERSION, &version, 0),
+                           OSSL_PARAM_END};
+    OSSL_FUNC_core_get_params(find(core, OSSL_FUNC_CORE_GET_PARAMS))(provider->handle, params);
+    return atoi(version) == OPENSSL_VERSION_MAJOR ||
+           fail(provider, REASON_UNSUPPORTED,
+                "this module is for OpenSSL %d; build it again against %s", OPENSSL_VERSION_MAJOR,
+                version);
+}
+
 static bool choose_layout(provider_t *provider) {
     const char *layout = secure_getenv("CRUET_LAYOUT");
     if (!layout || !*layout)
@@ -106,12 +118,15 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
                                                               const OSSL_DISPATCH *core,
                                                               const OSSL_DISPATCH **out,
                                                               void **self) {
-    provider_t *provider = OPENSSL_zalloc(sizeof *provider);
+    const provider_t start = {
+        .handle = handle,
+        .new_error = OSSL_FUNC_core_new_error(find(core, OSSL_FUNC_CORE_NEW_ERROR)),
+        .set_error = OSSL_FUNC_core_vset_error(find(core, OSSL_FUNC_CORE_VSET_ERROR)),
+    };
+    provider_t *provider =
+        fits_the_core(&start, core) ? OPENSSL_memdup(&start, sizeof start) : NULL;
     if (!provider)
         return 0;
-    provider->handle = handle;
-    provider->new_error = OSSL_FUNC_core_new_error(find(core, OSSL_FUNC_CORE_NEW_ERROR));
-    provider->set_error = OSSL_FUNC_core_vset_error(find(core, OSSL_FUNC_CORE_VSET_ERROR));
     provider->library = OSSL_LIB_CTX_new_child(handle, core);
     const object_registry_t registry = {
         OSSL_FUNC_core_obj_create(find(core, OSSL_FUNC_CORE_OBJ_CREATE)),

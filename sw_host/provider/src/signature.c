@@ -140,8 +140,20 @@ static const OSSL_PARAM *settable_params(void *operation UNUSED, void *provider 
     return params;
 }
 
+/* CMS, PKCS#7, EVP_SignFinal and EVP_VerifyFinal name a digest just before they pass it in place of
+ * the message. OpenSSL passes this parameter on even though settable_params leaves it out. */
+static bool names_a_digest(const OSSL_PARAM params[]) {
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_DIGEST);
+    const char *name = NULL;
+    return param && (!OSSL_PARAM_get_utf8_string_ptr(param, &name) || (name && *name));
+}
+
 static int set_params(void *object, const OSSL_PARAM params[]) {
     operation_t *operation = object;
+    if (names_a_digest(params))
+        return fail(operation->provider, REASON_UNSUPPORTED,
+                    "UOV and MAYO sign the message itself, never its digest; use `cms` and not "
+                    "`smime`, and keep the signed attributes before OpenSSL 4.0");
     const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_SIGNATURE);
     if (!param)
         return 1;

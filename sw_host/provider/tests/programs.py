@@ -4,6 +4,7 @@ import functools
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from cruet.cache import cached_build, files_under
 
 PROVIDER = Path(__file__).resolve().parents[1]
 LIBRARY = PROVIDER.parent / "libcruet"
+_PROGRAMS = PROVIDER / "tests" / "c"
 
 _SANITIZE = (
     "-O1 -gline-tables-only -DCRUET_NO_UNROLLING -fsanitize=address,undefined "
@@ -27,20 +29,40 @@ def release_build():
     return paths.ROOT / "build" / "provider"
 
 
-@functools.cache
-def sanitized_build():
-    """The folder that holds cruet.so, api and fuzz."""
-    programs = PROVIDER / "tests" / "c"
-    options = [f"-DCMAKE_C_COMPILER={tools.find('clang')}", f"-DCMAKE_C_FLAGS={_SANITIZE}"]
-    options += ["-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DCRUET_WERROR=ON"]
+def _cmake_build(name, project, options):
+    options = [*options, "-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DCRUET_WERROR=ON"]
 
     def build(folder):
-        tools.run(["cmake", "-S", programs, "-B", folder, *options], folder / "build.log")
+        tools.run(["cmake", "-S", project, "-B", folder, *options], folder / "build.log")
         tools.run(["cmake", "--build", folder], folder / "build.log")
 
-    sources = files_under(programs, PROVIDER / "src", LIBRARY / "src", LIBRARY / "include")
+    sources = files_under(_PROGRAMS, PROVIDER / "src", LIBRARY / "src", LIBRARY / "include")
     sources += [PROVIDER / "CMakeLists.txt", LIBRARY / "CMakeLists.txt"]
-    return cached_build("provider-sanitized", sources, build, " ".join(options), incremental=True)
+    return cached_build(name, sources, build, " ".join(options), incremental=True)
+
+
+@functools.cache
+def sanitized_build():
+    """The folder that holds cruet.so and the programs of c/."""
+    options = [f"-DCMAKE_C_COMPILER={tools.find('clang')}", f"-DCMAKE_C_FLAGS={_SANITIZE}"]
+    return _cmake_build("provider-sanitized", _PROGRAMS, options)
+
+
+@functools.cache
+def other_release(version):
+    """The prefix of conda-forge's OpenSSL of that version."""
+
+    def install(folder):
+        run(sys.executable, "-P", paths.PACKAGE / "conda.py", folder, f"openssl={version}")
+
+    return cached_build(f"openssl-{version}", [], install)
+
+
+@functools.cache
+def build_against(version):
+    options = [f"-DOPENSSL_ROOT_DIR={other_release(version)}"]
+    options += ["-DCMAKE_C_FLAGS=-O1 -DCRUET_NO_UNROLLING"]
+    return _cmake_build(f"provider-{version}", PROVIDER, options)
 
 
 def run(*command, **options):
@@ -66,7 +88,8 @@ class OpenSsl:
     def __call__(self, line, *more):
         return run(*self.command(line, *more), env=os.environ | self.variables)
 
-    def refuses(self, cause, line, *more):
+    def attempt(self, line, *more):
+        """The exit status, and all that it printed."""
         result = subprocess.run(
             self.command(line, *more),
             env=os.environ | self.variables,
@@ -74,13 +97,19 @@ class OpenSsl:
             capture_output=True,
             start_new_session=True,  # with no terminal to prompt on
         )
-        output = (result.stdout + result.stderr).decode(errors="replace")
-        assert 0 < result.returncode < 10, output
+        return result.returncode, (result.stdout + result.stderr).decode(errors="replace")
+
+    def refuses(self, cause, line, *more):
+        status, output = self.attempt(line, *more)
+        assert 0 < status < 10, output
         assert cause in output
 
 
 def openssl(kind):
-    """`system` is Debian's 3.0, `recent` is conda-forge's, and `sanitized` is Debian's again."""
+    """`system` and `sanitized` are Debian's 3.0, `recent` is 3.6, and the rest are versions."""
+    if kind[0].isdigit():
+        modules = release_build() if kind.startswith("3.") else build_against(kind)
+        return OpenSsl(other_release(kind) / "bin" / "openssl", modules, {})
     if kind == "recent":
         return OpenSsl(tools.find("openssl"), release_build(), {})
     program = Path(shutil.which("openssl"))
@@ -95,8 +124,8 @@ def openssl(kind):
     return OpenSsl(program, sanitized_build(), variables)
 
 
-def bouncy_castle(*arguments):
-    """Run peer/Peer.java."""
+def bouncy_castle(*arguments, program="Peer"):
+    """Run one of the programs in peer/."""
     peer = PROVIDER / "tests" / "peer"
 
     def build(folder):
@@ -104,7 +133,7 @@ def bouncy_castle(*arguments):
         fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
         shutil.copy(peer / "pom.xml", folder)
         tools.run(["mvn", "--batch-mode", *fetch], log, folder)
-        tools.run(["javac", "-cp", "*", "-d", ".", peer / "Peer.java"], log, folder)
+        tools.run(["javac", "-cp", "*", "-d", ".", *peer.glob("*.java")], log, folder)
 
     folder = cached_build("bouncy-castle", files_under(peer), build)
-    return run(tools.find("java"), "-cp", f"{folder}:{folder}/*", "Peer", *arguments)
+    return run(tools.find("java"), "-cp", f"{folder}:{folder}/*", program, *arguments)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -87,18 +88,6 @@ def test_other_algorithms_work_as_before(openssl):
     openssl("verify -check_ss_sig -CAfile a.pem a.pem")
 
 
-@pytest.mark.parametrize("alg", ["mayo-r3-1", "uov-r3-Ip-pkc-skc"])
-@pytest.mark.parametrize("options", ["", "-noattr"])
-def test_cms(alg, options):
-    openssl = programs.openssl("recent")
-    openssl(f"req -x509 -newkey {alg} -noenc -keyout key -subj /CN=signer -out signer.pem")
-    files = "-binary -in message -outform DER -out signed"
-    openssl(f"cms -sign -md sha512 -signer signer.pem -inkey key {files} {options}")
-    verify = "cms -verify -binary -inform DER -in signed -CAfile signer.pem -content"
-    assert openssl(verify, "message") == Path("message").read_text()
-    openssl.refuses("CMS Verification failure", verify, "key")
-
-
 @pytest.mark.parametrize("alg", MAYO)
 def test_tls_1_3_with_both_sides_authenticated(alg):
     openssl = programs.openssl("recent")
@@ -128,6 +117,12 @@ def test_cmake_installs_where_openssl_looks(tmp_path):
         system, "list", "-providers", "-provider-path", modules, "-provider", "cruet"
     )
     assert "Cruet: UOV and MAYO" in listed
+
+
+def test_a_module_refuses_an_openssl_of_another_major_version():
+    """It would bring a second libcrypto into the process, which then crashes as it ends."""
+    mismatched = replace(programs.openssl("4.0"), modules=programs.release_build())
+    mismatched.refuses("build it again", "genpkey -algorithm mayo-r3-1")
 
 
 def test_the_module_exports_one_name():

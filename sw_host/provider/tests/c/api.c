@@ -104,6 +104,32 @@ static void a_short_buffer_is_refused(EVP_PKEY *key) {
     free(signature);
 }
 
+/* These calls hash the message themselves, and pass the digest on. */
+static void a_digest_is_never_taken_for_the_message(EVP_PKEY *key) {
+    uint8_t digest[64], signature[1000];
+    size_t len = sizeof signature;
+    unsigned written;
+    EVP_MD *sha512 = EVP_MD_fetch(library, "SHA512", NULL);
+    EVP_MD_CTX *signing = begin_signing(key), *hashing = EVP_MD_CTX_new();
+    CHECK(EVP_Digest(MESSAGE, sizeof MESSAGE, digest, NULL, sha512, NULL));
+    CHECK(EVP_DigestSign(signing, signature, &len, digest, sizeof digest) == 1);
+    CHECK(EVP_DigestInit(hashing, sha512) && EVP_DigestUpdate(hashing, MESSAGE, sizeof MESSAGE));
+    CHECK(EVP_VerifyFinal_ex(hashing, signature, (unsigned)len, key, library, NULL) != 1);
+    CHECK(EVP_SignFinal_ex(hashing, signature, &written, key, library, NULL) != 1);
+
+    const OSSL_PARAM named[] = {OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, "SHA512", 6),
+                                OSSL_PARAM_END};
+    EVP_PKEY_CTX *plain = EVP_PKEY_CTX_new_from_pkey(library, key, NULL);
+    CHECK(EVP_PKEY_sign_init_ex(plain, named) != 1 && EVP_PKEY_verify_init_ex(plain, named) != 1);
+    CHECK(EVP_PKEY_sign_init(plain) == 1 && EVP_PKEY_CTX_set_signature_md(plain, NULL) == 1);
+    CHECK(EVP_PKEY_sign(plain, signature, &len, MESSAGE, sizeof MESSAGE) == 1);
+    CHECK(is_valid(key, signature, len));
+    EVP_PKEY_CTX_free(plain);
+    EVP_MD_CTX_free(hashing);
+    EVP_MD_CTX_free(signing);
+    EVP_MD_free(sha512);
+}
+
 static int is_instance(const EVP_PKEY *key, const char *expected) {
     char name[64];
     return EVP_PKEY_get_utf8_string_param(key, "instance", name, sizeof name, NULL) &&
@@ -144,6 +170,7 @@ static void use_own_keys(void) {
     share_between_threads(copy);
     a_copy_never_signs_anothers_bytes(copy);
     a_short_buffer_is_refused(copy);
+    a_digest_is_never_taken_for_the_message(copy);
     EVP_PKEY_free(copy);
     EVP_PKEY_free(other);
     a_seed_keeps_its_round("uov-r2-Ip-pkc-skc");
