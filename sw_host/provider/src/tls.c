@@ -23,7 +23,7 @@ static int announce(const cruet_alg *alg, unsigned code_point, OSSL_CALLBACK *ca
     int earliest = TLS1_3_VERSION, no_limit = 0, never = -1;
     const OSSL_PARAM params[] = {
         OSSL_PARAM_construct_utf8_string("tls-sigalg-iana-name", name, 0),
-        OSSL_PARAM_construct_utf8_string("tls-sigalg-name", name, 0),
+        OSSL_PARAM_construct_utf8_string("tls-sigalg-name", (char *)name_of_oid(oid), 0),
         OSSL_PARAM_construct_utf8_string("tls-sigalg-oid", oid, 0),
         OSSL_PARAM_construct_uint("tls-sigalg-code-point", &code_point),
         OSSL_PARAM_construct_uint("tls-sigalg-sec-bits", &bits),

@@ -2,6 +2,14 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
+
+#include <openssl/objects.h>
+
+/* OpenSSL's decoders cut an OID's name to this length before they look it up. */
+enum {
+    LONGEST_NAME_IN_DECODERS = 49
+};
 
 #define CRUET_INSTANCE(id, ...) INDEX_##id,
 enum {
@@ -81,40 +89,74 @@ static const struct {
     size_t round;
 } bouncy_castle_rounds[] = {{"", 2}, {".2", 2}, {".3", 3}};
 
-/* The OID names both a key and a signature, and the type must answer to whatever OpenSSL calls it.
- */
-static bool add_oid(key_type_t *type, const object_registry_t *registry, const char *oid,
-                    const char *name) {
-    const size_t used = strlen(type->all_names);
-    snprintf(type->all_names + used, sizeof type->all_names - used, ":%s", oid);
-    const OSSL_CORE_HANDLE *handle = type->provider->handle;
-    return registry->create(handle, oid, name, name) &&
-           registry->add_signature(handle, oid, "", oid);
+const char *name_of_oid(const char *oid) {
+    return OBJ_nid2sn(OBJ_txt2nid(oid));
 }
 
-static bool name_type(key_type_t *type, const object_registry_t *registry, const cruet_alg *alg) {
-    const cruet_alg *twin = twin_of(alg);
-    type->instances = only(alg);
-    if (twin)
-        snprintf(type->bouncy_castle_oid, sizeof type->bouncy_castle_oid,
-                 "1.3.6.1.4.1.22554.2.14.%u", (unsigned)bouncy_castle_arc(alg));
-    type->has_oid = !twin || round_of(twin) < round_of(alg);
-    if (!twin || !type->has_oid) {
-        snprintf(type->name, sizeof type->name, "%s", alg_name(alg));
-        snprintf(type->all_names, sizeof type->all_names, "%s", alg_name(alg));
-        return !type->has_oid || add_oid(type, registry, oid_of(alg), type->name);
-    }
+static bool add_name(char list[NAMES_BYTES], const char *name, int longest) {
+    const size_t used = strlen(list), room = NAMES_BYTES - used;
+    return (size_t)snprintf(list + used, room, "%s%.*s", used ? ":" : "", longest, name) < room;
+}
 
-    type->instances = (candidates_t){{alg, twin}, 2};
-    snprintf(type->name, sizeof type->name, "uov%s", alg_name(alg) + strlen("uov-rN"));
-    snprintf(type->all_names, sizeof type->all_names, "%s:%s", type->name, alg_name(alg));
+/* A list of names cannot hold a colon, and one name cannot stand for two key types. */
+static bool can_answer_to(const key_type_t *type, const char *name) {
+    for (size_t i = 0; i < INSTANCES; i++) {
+        const cruet_alg *other = cruet_alg_at(i);
+        if (other != type->instances.alg[0] && oid_of(other) && !strcasecmp(name, alg_name(other)))
+            return false;
+    }
+    return !strchr(name, ':');
+}
+
+/* The OID names both a key and a signature. OpenSSL looks for a key's type by the OID's short or
+ * long name, which are ours only if openssl.cnf or another provider has not named it first. */
+static bool add_oid(key_type_t *type, const object_registry_t *registry, const char *oid,
+                    const char *our_name) {
+    const provider_t *provider = type->provider;
+    if (!registry->create(provider->handle, oid, our_name, our_name) ||
+        !registry->add_signature(provider->handle, oid, "", oid))
+        return fail(provider, REASON_UNSUPPORTED, "%s is already another OID's name", our_name);
+    const char *const names[] = {name_of_oid(oid), OBJ_nid2ln(OBJ_txt2nid(oid)), oid};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (names[i] &&
+            !(can_answer_to(type, names[i]) && add_name(type->all_names, names[i], NAMES_BYTES) &&
+              add_name(type->all_names, names[i], LONGEST_NAME_IN_DECODERS)))
+            return fail(provider, REASON_UNSUPPORTED,
+                        "%s cannot be called '%s'; in openssl.cnf, give it a short name with no "
+                        "colon that is no other algorithm's",
+                        oid, names[i]);
+    return true;
+}
+
+static bool add_bouncy_castle_oids(key_type_t *type, const object_registry_t *registry) {
     for (size_t i = 0; i < COUNT(bouncy_castle_rounds); i++) {
         char oid[48];
         snprintf(oid, sizeof oid, "%s%s", type->bouncy_castle_oid, bouncy_castle_rounds[i].suffix);
         if (!add_oid(type, registry, oid, oid))
             return false;
     }
-    return add_oid(type, registry, oid_of(alg), type->name);
+    return true;
+}
+
+static bool name_type(key_type_t *type, const object_registry_t *registry, const cruet_alg *alg) {
+    const cruet_alg *twin = twin_of(alg);
+    if (twin)
+        snprintf(type->bouncy_castle_oid, sizeof type->bouncy_castle_oid,
+                 "1.3.6.1.4.1.22554.2.14.%u", (unsigned)bouncy_castle_arc(alg));
+    type->has_oid = !twin || round_of(twin) < round_of(alg);
+    const bool both_rounds = twin && type->has_oid;
+    type->instances = both_rounds ? (candidates_t){{alg, twin}, 2} : only(alg);
+    if (both_rounds)
+        snprintf(type->name, sizeof type->name, "uov%s", alg_name(alg) + strlen("uov-rN"));
+    else
+        snprintf(type->name, sizeof type->name, "%s", alg_name(alg));
+
+    return (!type->has_oid || add_oid(type, registry, oid_of(alg), type->name)) &&
+           (!both_rounds || add_bouncy_castle_oids(type, registry)) &&
+           add_name(type->all_names, type->name, NAMES_BYTES) &&
+           add_name(type->all_names, alg_name(alg), NAMES_BYTES) &&
+           add_name(type->signature_names, alg_name(alg), NAMES_BYTES) &&
+           add_name(type->signature_names, type->all_names, NAMES_BYTES);
 }
 
 static void append(OSSL_ALGORITHM *list, const char *names, const char *properties,
@@ -128,7 +170,7 @@ static void offer(struct key_types *types, size_t index) {
     key_type_t *type = &types->of[index];
     join(type->keymgmt, constructors[index].keymgmt, 2, keymgmt_functions);
     append(types->keymgmts, type->all_names, PROPERTIES, type->keymgmt);
-    append(types->signatures, type->all_names, PROPERTIES, signature_functions);
+    append(types->signatures, type->signature_names, PROPERTIES, signature_functions);
     for (size_t i = 0; i < COUNT(encoders); i++)
         append(types->encoders, type->all_names, encoders[i].property_definition,
                encoders[i].implementation);

@@ -16,6 +16,10 @@ enum {
     DECODER_FUNCTIONS = 5
 };
 
+enum {
+    NAMES_BYTES = 1024
+};
+
 /* The instances that a key may be for: one, or both rounds of a UOV set, the later first. */
 typedef struct {
     const cruet_alg *alg[2];
@@ -28,7 +32,9 @@ typedef struct {
     bool has_oid;
     char name[32];
     char bouncy_castle_oid[40]; /* empty unless Bouncy Castle has one of its own */
-    char all_names[192];
+    /* OpenSSL shows only the first of a list. CMS looks a key type's up among the OIDs' names, and
+     * `speed` takes only a signature's. */
+    char all_names[NAMES_BYTES], signature_names[NAMES_BYTES];
     OSSL_DISPATCH keymgmt[KEYMGMT_FUNCTIONS];
     OSSL_DISPATCH public_decoder[DECODER_FUNCTIONS], secret_decoder[DECODER_FUNCTIONS];
 } key_type_t;
@@ -49,6 +55,9 @@ const key_type_t *type_of(const provider_t *provider, const cruet_alg *alg);
 
 /* Those of the type's instances that a dotted OID may mean. None, if the OID is another's. */
 candidates_t type_instances_with_oid(const key_type_t *type, const char *oid);
+
+/* What OpenSSL calls an OID that types_create has taught it. openssl.cnf may have chosen that. */
+const char *name_of_oid(const char *oid);
 
 static inline const char *alg_name(const cruet_alg *alg) {
     return cruet_alg_text(alg, CRUET_TEXT_NAME);

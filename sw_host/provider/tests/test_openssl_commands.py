@@ -1,6 +1,7 @@
 """OpenSSL's commands, with key files."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -90,7 +91,10 @@ def test_other_algorithms_work_as_before(openssl):
 
 @pytest.mark.parametrize("alg", MAYO)
 def test_tls_1_3_with_both_sides_authenticated(alg):
-    openssl = programs.openssl("recent")
+    shake_hands(programs.openssl("recent"), alg)
+
+
+def shake_hands(openssl, alg):
     openssl(f"req -x509 -newkey {alg} -noenc -keyout key -subj /CN=localhost -out own.pem")
     options = "-tls1_3 -cert own.pem -key key -CAfile own.pem -verify_return_error -auth_level 2"
     serve = openssl.command(f"s_server -accept 127.0.0.1:0 -naccept 1 -www -Verify 1 {options}")
@@ -103,9 +107,71 @@ def test_tls_1_3_with_both_sides_authenticated(alg):
             server.kill()
     assert client.returncode == 0, client.stderr
     ours, _, servers_page = client.stdout.decode().partition("HTTP/1.0 200 ok")
-    assert f"Peer signature type: {alg}" in ours
+    assert re.search(f"Peer signature type: ({alg}|ourKey)", ours)
     assert "Verification: OK" in ours
     assert "Client certificate" in servers_page
+
+
+@pytest.mark.parametrize(("alg", "level"), [("mayo-r3-1", 3), ("mayo-r3-2", 2), ("mayo-r2-2", 2)])
+def test_a_set_below_its_level_is_rated_lower(alg, level):
+    openssl = programs.openssl("recent")
+    openssl(f"req -x509 -newkey {alg} -noenc -keyout key -subj /CN=a -out a.pem")
+    openssl(f"verify -auth_level {level} -CAfile a.pem a.pem")
+    openssl.refuses("too weak", f"verify -auth_level {level + 1} -CAfile a.pem a.pem")
+
+
+def configure(monkeypatch, openssl, names):
+    """The provider is loaded by a configuration file, after that has named some OIDs."""
+    Path("named.cnf").write_text(
+        "openssl_conf = init\nconfig_diagnostics = 1\nextensions = none\n[none]\n"
+        "[req]\ndistinguished_name = none\nx509_extensions = ca\n[ca]\nbasicConstraints = CA:true\n"
+        "[init]\noid_section = oids\nproviders = providers\n"
+        f"[oids]\n{names}\n[providers]\ndefault = default_provider\ncruet = cruet_provider\n"
+        "[default_provider]\nactivate = 1\n"
+        f"[cruet_provider]\nmodule = {openssl.modules}/cruet.so\nactivate = 1\n"
+    )
+    monkeypatch.setenv("OPENSSL_CONF", "named.cnf")
+
+
+@pytest.mark.parametrize("kind", ["sanitized", "3.2", "recent", "4.0"])
+@pytest.mark.parametrize(
+    ("alg", "long_name"),
+    [("mayo-r3-1", ""), ("uov-r3-Ip-pkc-skc", f"Our {'very ' * 12}long name, ")],
+    ids=["one name", "two names"],
+)
+def test_an_oid_that_the_configuration_has_named(monkeypatch, cpu, kind, alg, long_name):
+    openssl = programs.openssl(kind)
+    configure(monkeypatch, openssl, f"ourKey = {long_name}{cruet.find_algorithm(alg).oid}")
+    sign_and_certify(openssl, cpu, alg)
+    if kind != "sanitized":
+        openssl("cms -sign -md sha512 -signer ca.pem -inkey ca.key -in message -out signed")
+        assert "vinegar" in openssl("cms -verify -CAfile ca.pem -in signed")
+        shake_hands(openssl, "mayo-r3-1")
+
+
+@pytest.mark.parametrize(
+    ("cause", "line"),
+    [
+        ("cannot be called 'a: b'", "ours = a: b, 1.3.9999.8.1.5"),
+        ("cannot be called 'uov-r2-Ip-pkc-skc'", "uov-r2-Ip-pkc-skc = 1.3.9999.9.10.1"),
+        ("mayo-r3-1 is already another OID's name", "mayo-r3-1 = 1.2.3.4.5"),
+    ],
+)
+def test_a_name_that_cannot_work_is_named(monkeypatch, cause, line):
+    openssl = programs.openssl("recent")
+    configure(monkeypatch, openssl, line)
+    openssl.refuses(cause, "list -providers")
+
+
+@pytest.mark.parametrize("kind", ["3.2", "recent", "4.0"])
+def test_speed_knows_every_name(kind):
+    """It stops at the first name that it does not know, before it measures anything."""
+    programs.openssl(kind).refuses("Unknown algorithm the-last", "speed", *WITH_OID, "the-last")
+
+
+def test_speed_runs_the_default_algorithm():
+    default = cruet.find_algorithm().name
+    assert default in programs.openssl("recent")("speed -seconds 1", default).splitlines()[-1]
 
 
 def test_cmake_installs_where_openssl_looks(tmp_path):
