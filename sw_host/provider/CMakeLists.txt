@@ -7,6 +7,7 @@ if(CRUET_INSTANCES)
 endif()
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
 add_subdirectory(../libcruet libcruet EXCLUDE_FROM_ALL)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,11 +19,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wmissing-prototypes
                     $<$<BOOL:${CRUET_WERROR}>:-Werror>)
 
 add_library(cruet_provider MODULE
-  src/agent.c src/decoder.c src/der.c src/encoder.c src/key.c src/keymgmt.c src/message.c
-  src/provider.c src/sealed.c src/signature.c src/store.c src/tls.c src/types.c)
+  src/address.c src/agent.c src/connection.c src/decoder.c src/der.c src/encoder.c src/key.c
+  src/keymgmt.c src/message.c src/process.c src/provider.c src/request.c src/sealed.c
+  src/signature.c src/store.c src/tls.c src/turn.c src/types.c)
 set_target_properties(cruet_provider PROPERTIES PREFIX "" OUTPUT_NAME cruet)
 target_compile_definitions(cruet_provider PRIVATE _GNU_SOURCE OPENSSL_NO_DEPRECATED)
-target_link_libraries(cruet_provider PRIVATE cruet_static OpenSSL::Crypto)
+target_link_libraries(cruet_provider PRIVATE cruet_static OpenSSL::Crypto Threads::Threads)
 # A program that loads the module may have a libcruet of its own.
 target_link_options(cruet_provider PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -1,13 +1,9 @@
 #include "agent.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include <openssl/crypto.h>
 
@@ -18,77 +14,10 @@ enum {
     MAX_DATA_BYTES = 1 << 20,
     MAX_FIELDS = 8,
     LENGTH_BYTES = 4,
-    SILENCE_SECONDS = 60, /* a working agent sends something several times a second */
 };
 
 field_t text_field(const char *name, const char *text) {
     return (field_t){name, {(const uint8_t *)text, strlen(text)}};
-}
-
-/* ---- Connections ---- */
-
-static bool find_socket(const provider_t *provider, struct sockaddr_un *address) {
-    const char *named = secure_getenv("CRUET_AGENT"), *folder = secure_getenv("XDG_RUNTIME_DIR");
-    const size_t size = sizeof address->sun_path;
-    int len;
-    if (named && *named)
-        len = snprintf(address->sun_path, size, "%s", named);
-    else if (folder && *folder)
-        len = snprintf(address->sun_path, size, "%s/cruet/agent.sock", folder);
-    else
-        return fail(provider, REASON_AGENT, "set CRUET_AGENT to the socket of `cruet agent`");
-    return (size_t)len < size || fail(provider, REASON_AGENT, "the socket's path is too long");
-}
-
-static bool reach(const provider_t *provider, int agent, const struct sockaddr_un *address) {
-    const struct timeval patience = {.tv_sec = SILENCE_SECONDS};
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (agent < 0 || setsockopt(agent, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) ||
-        setsockopt(agent, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) ||
-        connect(agent, (const struct sockaddr *)address, sizeof *address) ||
-        getsockopt(agent, SOL_SOCKET, SO_PEERCRED, &peer, &size))
-        return fail(provider, REASON_AGENT, "cannot reach %s: %s; is `cruet agent` running?",
-                    address->sun_path, strerror(errno));
-    /* It is about to be told a PIN. */
-    return peer.uid == geteuid() ||
-           fail(provider, REASON_AGENT, "%s is another user's", address->sun_path);
-}
-
-int agent_connect(const provider_t *provider) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    if (!find_socket(provider, &address))
-        return -1;
-    const int agent = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (reach(provider, agent, &address))
-        return agent;
-    if (agent >= 0)
-        close(agent);
-    return -1;
-}
-
-/* An idle connection is its process above its descriptor. A forked child must neither use its
- * parent's nor close it: by now the number may be that of another file. */
-static int exchange(_Atomic uint64_t *idle, int agent) {
-    const uint64_t process = (uint64_t)getpid();
-    const uint64_t old = atomic_exchange(idle, agent < 0 ? 0 : process << 32 | (uint32_t)agent);
-    return old >> 32 == process ? (int)(uint32_t)old : -1;
-}
-
-int agent_take(const provider_t *provider, _Atomic uint64_t *idle) {
-    struct pollfd kept = {.fd = exchange(idle, -1), .events = POLLIN};
-    if (kept.fd < 0)
-        return agent_connect(provider);
-    if (poll(&kept, 1, 0) == 0)
-        return kept.fd;
-    close(kept.fd); /* the agent has stopped since */
-    return agent_connect(provider);
-}
-
-void agent_put_back(_Atomic uint64_t *idle, int agent) {
-    const int old = exchange(idle, agent);
-    if (old >= 0)
-        close(old);
 }
 
 static bool lost(const provider_t *provider, ssize_t result) {

@@ -2,8 +2,6 @@
 #ifndef CRUET_PROVIDER_AGENT_H
 #define CRUET_PROVIDER_AGENT_H
 
-#include <stdatomic.h>
-
 #include "provider.h"
 
 typedef struct {
@@ -13,15 +11,7 @@ typedef struct {
 
 field_t text_field(const char *name, const char *text);
 
-/* A socket, or -1 and an error. */
-int agent_connect(const provider_t *provider);
-
-/* The agent keeps a sealed key open for one connection, and opening it again may take a second. So
- * a key keeps its connection in `idle`, which starts as 0. agent_take returns that one or a new
- * one. agent_put_back closes the one that was there, and -1 leaves none. */
-int agent_take(const provider_t *provider, _Atomic uint64_t *idle);
-void agent_put_back(_Atomic uint64_t *idle, int agent);
-
+/* `agent` is the socket of a connection. */
 bool agent_request(const provider_t *provider, int agent, const char *operation,
                    const field_t *fields, size_t count);
 bool agent_send_data(const provider_t *provider, int agent, span_t data);

@@ -7,8 +7,6 @@
 #include <openssl/params.h>
 #include <openssl/rand.h>
 
-#include "agent.h"
-
 enum {
     MAX_SEED_BYTES = 64
 };
@@ -48,6 +46,7 @@ pkey_t *key_new(const key_type_t *type) {
     if (key) {
         key->provider = type->provider;
         key->type = type;
+        key->agent_address = address_updated(&type->provider->agent_address);
     }
     return key;
 }
@@ -63,7 +62,8 @@ static void empty(pkey_t *key) {
 void key_free(pkey_t *key) {
     if (!key)
         return;
-    agent_put_back(&key->idle_connection, -1);
+    turns_free(key->turn);
+    OPENSSL_clear_free(key->pin, key->pin_len);
     empty(key);
     OPENSSL_clear_free(key, sizeof *key);
 }
@@ -78,10 +78,12 @@ pkey_t *key_copy(const pkey_t *original, bool with_secret) {
         copy->place = original->place;
         copy->slot = original->slot;
         copy->pin_len = original->pin_len;
-        memcpy(copy->pin, original->pin, sizeof copy->pin);
+        copy->pin = OPENSSL_memdup(original->pin, original->pin_len);
+        copy->pin_refused = original->pin_refused;
+        copy->agent_address = original->agent_address;
         copy->secret_len = original->secret_len;
         copy->secret = OPENSSL_memdup(original->secret, original->secret_len);
-        ok = copy->secret || !original->secret;
+        ok = (copy->secret || !original->secret) && (copy->pin || !original->pin);
     }
     if (ok)
         return copy;

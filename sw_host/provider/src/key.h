@@ -4,11 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "turn.h"
 #include "types.h"
-
-enum {
-    MAX_PIN_BYTES = 64
-};
 
 typedef enum {
     SECRET_NONE,
@@ -26,10 +23,11 @@ typedef struct {
     size_t public_len, secret_len;
     secret_place_t place;
     unsigned slot;
-    char pin[MAX_PIN_BYTES];
+    uint8_t *pin;
     size_t pin_len;
     atomic_bool pin_refused;
-    _Atomic uint64_t idle_connection; /* see agent_take */
+    address_t agent_address;
+    turn_t *_Atomic turn;
 } pkey_t;
 
 pkey_t *key_new(const key_type_t *type);

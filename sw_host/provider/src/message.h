@@ -1,4 +1,4 @@
-/* A message on its way to being signed or verified. It is hashed as it comes, and never stored. */
+/* A message on its way to being signed or verified. It is hashed as it comes. */
 #ifndef CRUET_PROVIDER_MESSAGE_H
 #define CRUET_PROVIDER_MESSAGE_H
 

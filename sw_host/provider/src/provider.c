@@ -9,6 +9,7 @@
 #include <openssl/crypto.h>
 #include <openssl/params.h>
 
+#include "process.h"
 #include "types.h"
 
 bool fail(const provider_t *provider, reason_t reason, const char *format, ...) {
@@ -127,12 +128,14 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         fits_the_core(&start, core) ? OPENSSL_memdup(&start, sizeof start) : NULL;
     if (!provider)
         return 0;
+    provider->agent_address = address_updated(&start.agent_address);
     provider->library = OSSL_LIB_CTX_new_child(handle, core);
     const object_registry_t registry = {
         OSSL_FUNC_core_obj_create(find(core, OSSL_FUNC_CORE_OBJ_CREATE)),
         OSSL_FUNC_core_obj_add_sigid(find(core, OSSL_FUNC_CORE_OBJ_ADD_SIGID)),
     };
-    if (!provider->library || !choose_layout(provider) || !types_create(provider, &registry)) {
+    if (!provider->library || !process_count_forks() || !choose_layout(provider) ||
+        !types_create(provider, &registry)) {
         teardown(provider);
         return 0;
     }

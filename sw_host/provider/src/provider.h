@@ -8,6 +8,8 @@
 
 #include <openssl/core_dispatch.h>
 
+#include "address.h"
+
 /* A row of an OSSL_DISPATCH table. The conditional has the compiler check the function's type. */
 #define FUNCTION(ID, type, function)                                                               \
     {OSSL_FUNC_##ID, (void (*)(void))(1 ? function : (OSSL_FUNC_##type##_fn *)NULL)}
@@ -30,6 +32,7 @@ typedef struct {
     OSSL_FUNC_core_new_error_fn *new_error;
     OSSL_FUNC_core_vset_error_fn *set_error;
     struct key_types *types;
+    address_t agent_address;
     bool for_bouncy_castle; /* write public keys and signature OIDs as it needs them */
 } provider_t;
 

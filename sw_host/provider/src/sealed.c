@@ -20,6 +20,7 @@ enum {
     AT_SEED = 300,
     VERSION = 1,
     POLICY_PIN = 1,
+    MAX_PIN_BYTES = 64,
 };
 
 /* Between the two decoders the body follows this mark, so that no other input is taken for one. */
@@ -119,10 +120,8 @@ static bool ask_for_pin(pkey_t *key, OSSL_PASSPHRASE_CALLBACK *ask, void *argume
     };
     char pin[PEM_BUFSIZE]; /* with less room, OpenSSL would cut a long one short */
     size_t len = 0;
-    const bool ok =
-        ask && ask(pin, sizeof pin, &len, params, argument) && len > 0 && len <= sizeof key->pin;
-    if (ok)
-        memcpy(key->pin, pin, key->pin_len = len);
+    const bool ok = ask && ask(pin, sizeof pin, &len, params, argument) && len > 0 &&
+                    len <= MAX_PIN_BYTES && (key->pin = OPENSSL_memdup(pin, key->pin_len = len));
     OPENSSL_cleanse(pin, sizeof pin);
     return ok || fail(key->provider, REASON_PASSPHRASE,
                       "the sealed key needs its PIN, of 1 to %d bytes", MAX_PIN_BYTES);

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include <openssl/core_names.h>
 #include <openssl/params.h>
@@ -48,19 +47,19 @@ static int set_params(void *object, const OSSL_PARAM params[]) {
 
 static pkey_t *ask_for_public_key(const store_t *store) {
     const provider_t *provider = store->provider;
-    const int agent = agent_connect(provider);
-    if (agent < 0)
+    connection_t agent;
+    if (!connection_open(&agent, provider, &provider->agent_address))
         return NULL;
     char number[16];
     snprintf(number, sizeof number, "%u", store->slot);
     const field_t slot = text_field("slot", number);
     reply_t reply = {0};
     pkey_t *key = NULL;
-    if (agent_request(provider, agent, "public-key", &slot, 1) &&
-        agent_receive(provider, agent, &reply))
+    if (agent_request(provider, agent.socket, "public-key", &slot, 1) &&
+        agent_receive(provider, agent.socket, &reply))
         key = key_from_name(provider, reply_field(&reply, "alg"), reply_field(&reply, "public"));
     reply_free(&reply);
-    close(agent);
+    connection_close(&agent);
     return key;
 }
 

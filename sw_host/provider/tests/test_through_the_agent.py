@@ -2,9 +2,7 @@
 
 import os
 import pty
-import socket
 import termios
-import threading
 import time
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import pytest
 import cruet
 from sw_host.provider.tests import programs
 from sw_host.provider.tests.chains import check_in_bouncy_castle, check_in_openssl, issue_chain
+from sw_host.provider.tests.mock_agent import mock_agent
 from sw_host.tests.agent import services
 from sw_host.tests.sealed.samples import OTHER_SECRET, SECRET
 
@@ -93,18 +92,8 @@ def test_with_no_agent(openssl, pair, monkeypatch):
     ids=["nothing", "junk", "no signature", "a wrong signature"],
 )
 def test_a_bad_answer_gives_no_signature(pair, monkeypatch, answer, cause):
-    def answer_once():
-        with listener.accept()[0] as connection:
-            while "end" not in services.wire.receive(connection):
-                pass
-            connection.sendall(answer)
-
     seal(pair)
-    with services.short_folder() as folder, socket.socket(socket.AF_UNIX) as listener:
-        monkeypatch.setenv("CRUET_AGENT", str(folder / "mock"))
-        listener.bind(str(folder / "mock"))
-        listener.listen()
-        threading.Thread(target=answer_once, daemon=True).start()
+    with mock_agent(monkeypatch, lambda *_: answer, hang_up=True):
         programs.openssl("sanitized").refuses(cause, SIGN, "sealed.key")
     assert not Path("signature").exists() or Path("signature").read_bytes() == b""
 
@@ -138,6 +127,54 @@ def test_threads_forks_and_a_wrong_pin_under_the_sanitizers(device, pair):
     programs.run(folder / "api", "cruet:slot=0", env=variables)
     seal(pair, pin="1234")
     programs.run(folder / "api", "sealed.key", "wrong", env=variables)
+
+
+def share(case, key, pin=""):
+    folder = programs.sanitized_build()
+    variables = os.environ | {"OPENSSL_MODULES": str(folder)}
+    programs.run(folder / "sharing", case, key, pin, env=variables, timeout=services.PATIENCE)
+
+
+SHARING = [
+    "threads",
+    "nesting",
+    "fork-within-a-short-message",
+    "fork-within-a-long-message",
+    "fork-during-a-turn",
+    "reused-process-id",
+    "reused-descriptor",
+    "cleared-environment",
+]
+
+
+@pytest.mark.parametrize("case", SHARING)
+def test_sharing_a_key(device, pair, case):
+    device.load_slot(pair.secret, 0)
+    share(case, "cruet:slot=0")
+
+
+def test_a_sealed_key_in_a_worker_with_no_environment(device, pair):
+    seal(pair)
+    share("cleared-environment", "sealed.key")
+
+
+def test_threads_and_copies_try_a_wrong_pin_once(monkeypatch, pair):
+    seal(pair, pin="1234")
+    with mock_agent(
+        monkeypatch, lambda *_: services.frame(status="pin", error="wrong")
+    ) as requests:
+        share("wrong-pin", "sealed.key", "4321")
+    assert [head.get("pin") for head, _ in requests] == [b"4321"]
+
+
+def test_a_reply_that_nobody_asked_for_is_never_taken(monkeypatch, cpu, pair):
+    def answer_twice(_, message):
+        return 2 * services.frame(status="ok", signature=cpu.sign(pair.secret, message))
+
+    seal(pair)
+    with mock_agent(monkeypatch, answer_twice) as requests:
+        share("one-after-another", "sealed.key")
+    assert len({message for _, message in requests}) == len(requests) == 3
 
 
 def test_a_chain_signed_on_the_soc_verifies_in_bouncy_castle(monkeypatch, cpu):

@@ -9,7 +9,7 @@ add_subdirectory(../.. provider)
 target_compile_options(cruet_provider PRIVATE -fsanitize=fuzzer-no-link
                        -fno-sanitize-coverage=stack-depth)
 
-foreach(program api fuzz)
+foreach(program api fuzz sharing)
   add_executable(${program} ${program}.c)
   set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON) # the module calls the run time
   target_compile_options(${program} PRIVATE -Wall -Wextra -Wshadow -Werror)

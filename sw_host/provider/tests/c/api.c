@@ -17,14 +17,7 @@
 #include <openssl/store.h>
 #include <openssl/ui.h>
 
-#define CHECK(condition)                                                                           \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            fprintf(stderr, "line %d: %s\n", __LINE__, #condition);                                \
-            ERR_print_errors_fp(stderr);                                                           \
-            exit(1);                                                                               \
-        }                                                                                          \
-    } while (0)
+#include "check.h"
 
 static OSSL_LIB_CTX *library;
 static const uint8_t MESSAGE[] = "oil and vinegar";
