@@ -19,9 +19,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wmissing-prototypes
                     $<$<BOOL:${CRUET_WERROR}>:-Werror>)
 
 add_library(cruet_provider MODULE
-  src/address.c src/agent.c src/connection.c src/decoder.c src/der.c src/encoder.c src/key.c
-  src/keymgmt.c src/message.c src/process.c src/provider.c src/request.c src/sealed.c
-  src/signature.c src/store.c src/tls.c src/turn.c src/types.c)
+  src/address.c src/agent.c src/connection.c src/decoder.c src/der.c src/encoder.c
+  src/encrypted.c src/key.c src/keymgmt.c src/message.c src/passphrase.c src/process.c
+  src/provider.c src/request.c src/sealed.c src/signature.c src/store.c src/tls.c src/turn.c
+  src/types.c)
 set_target_properties(cruet_provider PROPERTIES PREFIX "" OUTPUT_NAME cruet)
 target_compile_definitions(cruet_provider PRIVATE _GNU_SOURCE OPENSSL_NO_DEPRECATED)
 target_link_libraries(cruet_provider PRIVATE cruet_static OpenSSL::Crypto Threads::Threads)

@@ -17,6 +17,10 @@ int refuse_secret_key(void) {
     return 0;
 }
 
+void *new_plain_decoder(void *provider) {
+    return provider;
+}
+
 void free_no_decoder(void *decoder UNUSED) {
 }
 

@@ -1,4 +1,4 @@
-/* What the decoders of key files and of sealed keys share. */
+/* What the decoders share. */
 #ifndef CRUET_PROVIDER_DECODER_H
 #define CRUET_PROVIDER_DECODER_H
 
@@ -12,6 +12,8 @@ enum {
 /* What a decoder returns when it refuses a secret key. It has added the error. */
 int refuse_secret_key(void);
 
+/* A decoder whose only state is the provider. */
+OSSL_FUNC_decoder_newctx_fn new_plain_decoder;
 OSSL_FUNC_decoder_freectx_fn free_no_decoder;
 
 #endif

@@ -6,6 +6,7 @@
 #include <openssl/sha.h>
 
 #include "der.h"
+#include "passphrase.h"
 
 /* OWASP's figure for PBKDF2 with HMAC-SHA256. OpenSSL's own default is 2,048. */
 enum {
@@ -71,16 +72,18 @@ static int encrypt_der(const encoder_t *encoder, uint8_t **der, int len,
     OPENSSL_clear_free(*der, (size_t)len);
     *der = NULL;
 
-    char passphrase[PEM_BUFSIZE];
-    size_t passphrase_len = 0;
+    passphrase_t passphrase;
     X509_SIG *encrypted = NULL;
-    if (!ask || !ask(passphrase, sizeof passphrase, &passphrase_len, NULL, ask_argument))
-        fail(encoder->provider, REASON_PASSPHRASE, "none was given to encrypt the key with");
+    const char *fault = passphrase_ask(&passphrase, NULL, ask, ask_argument)
+                            ? fault_of_new_passphrase(&passphrase)
+                            : "was not given";
+    if (fault)
+        fail(encoder->provider, REASON_PASSPHRASE, "the key's new passphrase %s", fault);
     else if (clear)
-        encrypted =
-            PKCS8_encrypt_ex(-1, encoder->cipher, passphrase, (int)passphrase_len, NULL, SALT_BYTES,
-                             PBKDF2_ITERATIONS, clear, encoder->provider->library, NULL);
-    OPENSSL_cleanse(passphrase, sizeof passphrase);
+        encrypted = PKCS8_encrypt_ex(-1, encoder->cipher, passphrase.text, (int)passphrase.len,
+                                     NULL, SALT_BYTES, PBKDF2_ITERATIONS, clear,
+                                     encoder->provider->library, NULL);
+    passphrase_wipe(&passphrase);
     len = encrypted ? i2d_X509_SIG(encrypted, der) : 0;
     X509_SIG_free(encrypted);
     PKCS8_PRIV_KEY_INFO_free(clear);

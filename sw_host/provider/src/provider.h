@@ -57,6 +57,7 @@ void *allocate(const provider_t *provider, size_t size);
 extern const OSSL_DISPATCH keymgmt_functions[], signature_functions[], store_functions[];
 extern const OSSL_DISPATCH public_decoder_functions[], secret_decoder_functions[];
 extern const OSSL_DISPATCH sealed_decoder_functions[], pem_decoder_functions[];
+extern const OSSL_DISPATCH encrypted_decoder_functions[];
 extern const OSSL_ALGORITHM encoders[7]; /* without their names */
 OSSL_FUNC_provider_get_capabilities_fn tls_capabilities;
 

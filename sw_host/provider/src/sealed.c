@@ -10,6 +10,7 @@
 
 #include "decoder.h"
 #include "key.h"
+#include "passphrase.h"
 
 /* The layout in docs/file-formats.md. The name's length, the name, the public key and a checksum
  * follow the sealed seed. */
@@ -20,15 +21,10 @@ enum {
     AT_SEED = 300,
     VERSION = 1,
     POLICY_PIN = 1,
-    MAX_PIN_BYTES = 64,
 };
 
 /* Between the two decoders the body follows this mark, so that no other input is taken for one. */
 static const char LABEL[] = "CRUET SEALED KEY";
-
-static void *new_decoder(void *provider) {
-    return provider;
-}
 
 /* ---- From PEM, whose own decoder passes over labels that it does not know ---- */
 
@@ -77,7 +73,7 @@ static int decode_pem(void *self, OSSL_CORE_BIO *source, int selection UNUSED,
 }
 
 const OSSL_DISPATCH pem_decoder_functions[] = {
-    FUNCTION(DECODER_NEWCTX, decoder_newctx, new_decoder),
+    FUNCTION(DECODER_NEWCTX, decoder_newctx, new_plain_decoder),
     FUNCTION(DECODER_FREECTX, decoder_freectx, free_no_decoder),
     FUNCTION(DECODER_DECODE, decoder_decode, decode_pem),
     END_OF_FUNCTIONS,
@@ -114,17 +110,20 @@ static pkey_t *public_part(const provider_t *provider, span_t body) {
 
 /* The device checks the PIN at the first signature. */
 static bool ask_for_pin(pkey_t *key, OSSL_PASSPHRASE_CALLBACK *ask, void *argument) {
-    const OSSL_PARAM params[] = {
-        OSSL_PARAM_construct_utf8_string(OSSL_PASSPHRASE_PARAM_INFO, "the sealed key (its PIN)", 0),
-        OSSL_PARAM_END,
-    };
-    char pin[PEM_BUFSIZE]; /* with less room, OpenSSL would cut a long one short */
-    size_t len = 0;
-    const bool ok = ask && ask(pin, sizeof pin, &len, params, argument) && len > 0 &&
-                    len <= MAX_PIN_BYTES && (key->pin = OPENSSL_memdup(pin, key->pin_len = len));
-    OPENSSL_cleanse(pin, sizeof pin);
-    return ok || fail(key->provider, REASON_PASSPHRASE,
-                      "the sealed key needs its PIN, of 1 to %d bytes", MAX_PIN_BYTES);
+    passphrase_t pin;
+    const char *fault = passphrase_ask(&pin, "the sealed key (its PIN)", ask, argument)
+                            ? fault_of_pin(&pin)
+                            : "was not given";
+    if (!fault) {
+        const span_t line = passphrase_line(&pin);
+        if ((key->pin = allocate(key->provider, line.len)))
+            memcpy(key->pin, line.data, key->pin_len = line.len);
+    }
+    passphrase_wipe(&pin);
+    if (fault)
+        fail(key->provider, REASON_PASSPHRASE, "the sealed key needs its PIN, and this one %s",
+             fault);
+    return key->pin;
 }
 
 static bool add_secret_part(pkey_t *key, span_t body, OSSL_PASSPHRASE_CALLBACK *ask,
@@ -171,7 +170,7 @@ static int reads_keys(void *provider UNUSED, int selection) {
 }
 
 const OSSL_DISPATCH sealed_decoder_functions[] = {
-    FUNCTION(DECODER_NEWCTX, decoder_newctx, new_decoder),
+    FUNCTION(DECODER_NEWCTX, decoder_newctx, new_plain_decoder),
     FUNCTION(DECODER_FREECTX, decoder_freectx, free_no_decoder),
     FUNCTION(DECODER_DOES_SELECTION, decoder_does_selection, reads_keys),
     FUNCTION(DECODER_DECODE, decoder_decode, decode_sealed),

@@ -21,7 +21,7 @@ enum {
 struct key_types {
     key_type_t of[INSTANCES]; /* in the order of libcruet's table; unused where there is no OID */
     OSSL_ALGORITHM keymgmts[INSTANCES + 1], signatures[INSTANCES + 1];
-    OSSL_ALGORITHM decoders[2 * INSTANCES + 3], encoders[COUNT(encoders) * INSTANCES + 1];
+    OSSL_ALGORITHM decoders[2 * INSTANCES + 4], encoders[COUNT(encoders) * INSTANCES + 1];
 };
 
 /* OpenSSL does not tell a constructor which algorithm it was called for, so each type has its own.
@@ -200,6 +200,7 @@ bool types_create(provider_t *provider, const object_registry_t *registry) {
     append(types->decoders, type_of(provider, cruet_alg_default())->all_names,
            PROPERTIES ",input=der,structure=CruetSealedKey", sealed_decoder_functions);
     append(types->decoders, "DER", PROPERTIES ",input=pem", pem_decoder_functions);
+    append(types->decoders, "PEM", PROPERTIES ",input=pem", encrypted_decoder_functions);
     return true;
 }
 

@@ -2,9 +2,12 @@
 
 import functools
 import os
+import pty
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -98,6 +101,20 @@ class OpenSsl:
             start_new_session=True,  # with no terminal to prompt on
         )
         return result.returncode, (result.stdout + result.stderr).decode(errors="replace")
+
+    def prompts(self, answer, line):
+        """Runs it on a terminal and answers every prompt. The exit status, and their number."""
+        command, count, shown = self.command(line), 0, b""
+        process, terminal = pty.fork()
+        if not process:
+            os.execv(command[0], command)
+        with os.fdopen(terminal, "r+b", buffering=0) as screen, suppress(OSError):
+            while letter := screen.read(1):
+                shown += letter
+                if re.search(rb"Enter [^\n]*:$", shown):
+                    screen.write(f"{answer}\n".encode())
+                    count, shown = count + 1, b""
+        return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]), count
 
     def refuses(self, cause, line, *more):
         status, output = self.attempt(line, *more)

@@ -120,6 +120,40 @@ def test_the_pin_comes_through_openssls_prompt(device, pair, kind):
     assert_signed_by(pair)
 
 
+def test_one_pin_file_serves_cruet_and_openssl(device, pair):
+    """This PIN has 64 bytes in normal form, and 96 as the file spells it."""
+    Path("pin").write_bytes(("\ufeff" + 32 * "e\u0301" + "\r\n").encode())
+    cruet.write_keys(pair, "clear")
+    sealing = ["key", "seal", "clear.key", "--pin-file", "pin", "--out", "sealed.key"]
+    assert services.cruet(*sealing, "--device", "agent").returncode == 0
+    programs.openssl("sanitized")(SIGN, "sealed.key", "-passin", "file:pin")
+    assert_signed_by(pair)
+
+
+def test_only_the_pin_itself_reaches_the_agent(openssl, monkeypatch, cpu, pair):
+    def answer(_, message):
+        return services.frame(status="ok", signature=cpu.sign(pair.secret, message))
+
+    seal(pair, pin="1234")
+    sound = ["1234", "1234\n", "1234\r\n", "1234\rmore\r", "\ufeff1234\r\nmore"]
+    unsound = [
+        ("is not UTF-8", "\ufeff1234\r\n".encode("utf-16-le")),
+        ("is not UTF-8", "\ufeff1234\r\n".encode("utf-16-be")),
+        ("is not UTF-8", "s\xe9same\n".encode("latin-1")),
+        ("Error reading password", "1234\r\n".encode("utf-16-be")),
+        ("is empty", "\ufeff\r\n".encode()),
+        ("is over 64 bytes", 65 * b"1"),
+    ]
+    with mock_agent(monkeypatch, answer) as requests:
+        for text in sound:
+            Path("pin").write_bytes(text.encode())
+            openssl(SIGN, "sealed.key", "-passin", "file:pin")
+        for cause, data in unsound:
+            Path("pin").write_bytes(data)
+            openssl.refuses(cause, SIGN, "sealed.key", "-passin", "file:pin")
+    assert [head.get("pin") for head, _ in requests] == [b"1234"] * len(sound)
+
+
 def test_threads_forks_and_a_wrong_pin_under_the_sanitizers(device, pair):
     folder = programs.sanitized_build()
     variables = os.environ | {"OPENSSL_MODULES": str(folder)}

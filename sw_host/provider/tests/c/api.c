@@ -13,6 +13,7 @@
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/pkcs12.h>
 #include <openssl/provider.h>
 #include <openssl/store.h>
 #include <openssl/ui.h>
@@ -154,6 +155,22 @@ static void a_seed_keeps_its_round(const char *name) {
     EVP_PKEY_free(key);
 }
 
+/* A program that reads PEM itself, as a server does, goes through no store. */
+static void a_windows_line_opens_a_key(EVP_PKEY *key) {
+    PKCS8_PRIV_KEY_INFO *clear = EVP_PKEY2PKCS8(key);
+    X509_SIG *encrypted =
+        PKCS8_encrypt_ex(-1, EVP_aes_128_cbc(), "word", 4, NULL, 0, 1, clear, library, NULL);
+    BIO *pem = BIO_new(BIO_s_mem());
+    CHECK(encrypted && PEM_write_bio_PKCS8(pem, encrypted));
+    ERR_clear_error();
+    EVP_PKEY *read = PEM_read_bio_PrivateKey_ex(pem, NULL, NULL, "word\r", library, NULL);
+    CHECK(read && EVP_PKEY_eq(read, key) == 1 && !ERR_peek_error());
+    EVP_PKEY_free(read);
+    BIO_free(pem);
+    X509_SIG_free(encrypted);
+    PKCS8_PRIV_KEY_INFO_free(clear);
+}
+
 static void use_own_keys(void) {
     EVP_PKEY *key = generate("mayo-r3-1"), *other = generate("MAYO-R3-1");
     EVP_PKEY *copy = EVP_PKEY_dup(key);
@@ -163,6 +180,7 @@ static void use_own_keys(void) {
     share_between_threads(copy);
     a_copy_never_signs_anothers_bytes(copy);
     a_short_buffer_is_refused(copy);
+    a_windows_line_opens_a_key(copy);
     a_digest_is_never_taken_for_the_message(copy);
     EVP_PKEY_free(copy);
     EVP_PKEY_free(other);
