@@ -147,7 +147,8 @@ def test_rainbow_verifies_with_a_warning_and_signs_only_when_allowed(run):
 
 
 @pytest.mark.parametrize(
-    ("alg", "warns"), [("uov-r2-Ip-pkc+skc", True), ("mayo-r2-2", True), ("mayo-r3-2", False)]
+    ("alg", "warns"),
+    [("uov-r2-Ip-pkc+skc", True), ("mayo-r2-2", True), ("mayo-r3-2", True), ("mayo-r3-1", False)],
 )
 def test_keygen_warns_of_a_set_that_misses_its_level(run, alg, warns):
     assert ("misses security level" in run("keygen --out k --alg", alg).err) == warns

@@ -16,7 +16,7 @@ import pytest
 
 from cruet import paths, tools
 
-PAGES = [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").rglob("*.md"))]
 
 QUICK_TARGETS = "demo|help|provider|setup"
 #: These would run the tests from inside the tests, or change what other tests are using.

@@ -129,6 +129,9 @@ def test_the_first_line_of_a_file_is_the_passphrase(run, saved):
     assert "BEGIN ENCRYPTED PRIVATE KEY" in Path("k.key").read_text()
     assert run("sign message --key k.key --passphrase-file saved").status == 0
     assert run("verify message --pub k.pub").status == 0
+    made = run("keygen --out other --passphrase-file saved")
+    assert ("OpenSSL counts it" in made.err) == (saved != b"open sesame")
+    assert run("sign message --key other.key --passphrase-file clean").status == 0
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ ONE_VALUE = [
 def test_every_option_of_one_value_is_refused_when_repeated(run):
     assert {("sign", "--pub"), ("slot load", "--key"), ("key seal", "--out")} <= set(ONE_VALUE)
     for verb, option in ONE_VALUE:
-        run(f"{verb} {option} 1 {option}=2").assert_fails(2, f"{option} takes one value")
+        run(f"{verb} {option} 1 {option}=2 --help").assert_fails(2, f"{option} takes one value")
 
 
 def test_a_repeated_flag_or_a_file_that_is_named_like_an_option_is_no_repeat(run):

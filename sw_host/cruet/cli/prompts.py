@@ -16,27 +16,34 @@ def ask_secret(what: str, file: str | None, *, of: str, new: bool = False) -> by
 
     The prompt names the key that the secret is `of`. A `new` one is typed twice, and is not empty.
     """
-    secret = _from_terminal(what, of, new) if file is None else _first_line(file)
+    line = _from_terminal(what, of, new) if file is None else _first_line(file)
+    secret = line.removeprefix(codecs.BOM_UTF8).removesuffix(b"\r")
     if len(secret) > MAX_PASSPHRASE_BYTES:
         raise UsageError(f"the {what} is over {MAX_PASSPHRASE_BYTES:,} bytes")
     if new and not secret:
         raise UsageError(f"the {what} is empty")
     if new and secret != secret.strip():
         output.complain(f"warning: the {what} starts or ends with a space, which is part of it")
+    if new and secret != line and what != "PIN":
+        output.complain(
+            f"note: {file} has a Windows line ending or a byte-order mark, which is not part of "
+            f"the {what}; OpenSSL counts it, unless Cruet's provider reads the key"
+        )
     return secret
 
 
 def _first_line(name: str) -> bytes:
+    """With the CR that ends it, if one does."""
     line = b""
     with reading(name) as file:
         # A byte at a time, since the writer of a pipe may keep it open after the line.
-        while len(line) < 2 * MAX_PASSPHRASE_BYTES:
-            if (byte := b"".join(read_chunks(file, 1))) in (b"", b"\n", b"\r"):
+        while len(line) < 2 * MAX_PASSPHRASE_BYTES and not line.endswith(b"\r"):
+            if (byte := b"".join(read_chunks(file, 1))) in (b"", b"\n"):
                 break
             line += byte
     if b"\0" in line or line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise UsageError(f"{name} is binary or UTF-16; save it as UTF-8 text")
-    return line.removeprefix(codecs.BOM_UTF8)
+    return line
 
 
 def _from_terminal(what: str, of: str, new: bool) -> bytes:
