@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cruet import streams
 from cruet.errors import UsageError
-from cruet.replaceable import Recogniser, holds_device_secret
+from cruet.replaceable import Recogniser, holds_device_secret, nothing
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ def check_writable(
         if not (force or replaces) and os.path.lexists(path):
             raise UsageError(f"{path} exists; {remedy}")
         if not force and replaces and has_contents and not replaces(path):
-            raise UsageError(f"{path} holds something other than this kind of output; {remedy}")
+            state = "exists" if replaces is nothing else "is not an earlier output of this kind"
+            raise UsageError(f"{path} {state}; {remedy}")
 
 
 def write_files(outputs: Sequence[Output], *, force: bool | None = None) -> None:
@@ -203,14 +204,22 @@ def _only_writer(path: Path) -> Iterator[None]:
         try:
             with _blaming(path):
                 fcntl.flock(lock, fcntl.LOCK_EX)
-            if os.fstat(lock).st_nlink:  # or else its last holder removed it, as we will
+            if _is_named(lock, name):  # or else its last holder removed it, as we will
                 try:
                     yield
                 finally:
-                    name.unlink()
+                    name.unlink(missing_ok=True)
                 return
         finally:
+            with suppress(OSError):  # a child that was forked meanwhile would keep it
+                fcntl.flock(lock, fcntl.LOCK_UN)
             os.close(lock)
+
+
+def _is_named(descriptor: int, name: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(os.fstat(descriptor), name.stat())
+    return False
 
 
 def _link(source: Path, name: Path) -> bool:

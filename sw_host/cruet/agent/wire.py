@@ -154,12 +154,13 @@ def _as_bytes(value: bytes | str | int | float) -> bytes:
 
 def _read(connection: socket.socket, length: int) -> bytes:
     """Memory is taken as the bytes arrive, and not on the word of a length."""
-    data = bytearray()
-    while len(data) < length:
-        if not (piece := connection.recv(min(length - len(data), _READ_BYTES))):
+    pieces = []  # a buffer that grew would leave copies of a PIN behind
+    while length:
+        if not (piece := connection.recv(min(length, _READ_BYTES))):
             raise EOFError
-        data += piece
-    return bytes(data)
+        pieces.append(piece)
+        length -= len(piece)
+    return b"".join(pieces)
 
 
 def _too_long(length: int) -> str:

@@ -127,7 +127,7 @@ class Device(ABC):
         self.require(key.algorithm)
         hash_on = _checked(hash_on)
         return self._results(
-            iter(signed),
+            signed,
             lambda pair: self._task("verify", key.algorithm, *pair),
             lambda tasks: self._verify_all(key, tasks, hash_on),
         )
@@ -285,7 +285,7 @@ class Device(ABC):
             return task
 
         return self._results(
-            iter(messages),
+            messages,
             task_for,
             lambda tasks: map(verified, self._sign_all(key, tasks, options)),
         )
@@ -307,7 +307,7 @@ class Device(ABC):
 
     def _results(
         self,
-        given: Iterator[_Given],
+        given: Iterable[_Given],
         task_for: Callable[[_Given], Task],
         work: Callable[[Iterator[Task]], Iterator[Task]],
     ) -> Iterator[Result]:
@@ -316,7 +316,8 @@ class Device(ABC):
 
         def tasks() -> Iterator[Task]:
             try:
-                yield from map(task_for, self._turns.between(given))
+                is_ready = isinstance(given, list | tuple)
+                yield from map(task_for, given if is_ready else self._turns.between(iter(given)))
             except Exception as failure:
                 failures.append(failure)
 

@@ -32,6 +32,7 @@ _BY_START = {
         "-pubkey", "-inform der -pubkey"
     ),
     _SEQUENCE + rb"\x02\x01(\0\x02|\x01\x04)": _CLASSICAL,
+    _SEQUENCE * 2 + rb"(\x02\x01\x01)?" + _SEQUENCE + rb"\x06": "a revocation list, not a key",
     rb"\xfe\xed\xfe\xed|\xce\xce\xce\xce": "a Java key store; convert it to PKCS#12 with "
     "`keytool -importkeystore -srckeystore FILE -destkeystore NEW.p12 -deststoretype pkcs12`",
     rb"\x1f\x8b\x08": "compressed; unpack it with `gunzip`",

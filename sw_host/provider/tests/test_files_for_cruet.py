@@ -70,7 +70,18 @@ def test_files_that_hold_none_of_our_keys_are_not_called_damaged(openssl):
     Path("ssh").write_text("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI me@example.org\n")
     Path("store").write_bytes(b"\xfe\xed\xfe\xed\0\0\0\2")
     Path("packed").write_bytes(gzip.compress(Path("key").read_bytes()))
-    causes = {"ec": "for EC", "ec.der": "for EC", "old": "EC key", "old.der": "EC"}
+    Path("issued").touch()
+    Path("ca.cnf").write_text("[a]\ndatabase = issued\ndefault_md = default\n")
+    signer = "-cert cert -keyfile key -passin pass:sesame"
+    openssl(f"ca -config ca.cnf -name a -gencrl -crldays 1 {signer} -out crl.pem")
+    openssl("crl -in crl.pem -outform der -out crl")
+    causes = {
+        "crl": "revocation list",
+        "ec": "for EC",
+        "ec.der": "for EC",
+        "old": "EC key",
+        "old.der": "EC",
+    }
     for name, cause in (causes | {"ssh": "SSH", "store": "Java", "packed": "gunzip"}).items():
         for alg in (None, "mayo-r3-1"):
             with pytest.raises(cruet.KeyFileError, match=cause):

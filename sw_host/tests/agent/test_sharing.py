@@ -176,6 +176,15 @@ def test_one_clients_pin_opens_nothing_for_another(device, cpu):
             other.sign(key.with_pin("4321"), b"m")
 
 
+def test_threads_that_share_a_connection_open_a_sealed_key_once(device):
+    key, notices = device.keygen_sealed(TINY, pin=PIN), []
+    device.sign(key, b"m")
+    device.notify = notices.append
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(device.sign, [key] * 20, [b"m"] * 20))) == 20
+    assert notices == []
+
+
 def test_touch(agent, board, device, cpu):
     key = device.keygen_sealed(TINY, touch=True)
     with (
@@ -253,10 +262,10 @@ def test_a_pin_does_not_stay_in_the_agents_memory(agent, device):
 
 def test_a_clients_memory_does_not_grow_with_the_batch():
     script = """
-import resource, sys, cruet
+import sys, cruet
 def peak(name):
     list(cruet.open_device(name).sign_many(pair.secret, [b"m"] * 100))
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
 pair = cruet.open_device("cpu").keygen("mayo-r3-5")
 print(peak("cpu"), peak(sys.argv[1]))
 """
