@@ -4,12 +4,14 @@ import os
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from cruet.algorithms import Algorithm
 from cruet.context import Context
 from cruet.errors import DeviceError, KeyFileError, UnsupportedError
 from cruet.keys import PublicKey, SecretKey
 
 #: How much of a secret key its seed accounts for. The UOV paper and Rainbow's circumzenithal keys
 #: do not keep their public seed, so their matrices are `unknown`. `some` can only be damage.
+#: With `none` the key was made in another way, and is used as it is.
 SeedCovers = Literal["all", "unknown", "some", "none"]
 
 NOT_A_PAIR = "the public key does not belong to the secret key, or one of them is damaged"
@@ -50,6 +52,12 @@ def is_intact(key: SecretKey) -> bool:
     return seed_covers(key) == "unknown" and _signs_for(key, key.public)
 
 
+def damaged(algorithm: Algorithm) -> KeyFileError:
+    return KeyFileError(
+        f"the key is damaged, or is not {algorithm}: part of it is not what its seed generates"
+    )
+
+
 def seed_covers(key: SecretKey) -> SeedCovers:
     if key.algorithm.compact_secret_key:
         return "all"
@@ -72,7 +80,20 @@ def _compare_with_seed(key: SecretKey) -> SeedCovers:
         return "all" if is_whole else "unknown"
     places = range(0, len(given) - _PIECE_BYTES + 1, max(len(given) // _PIECES, 1))
     pieces = [slice(place, place + _PIECE_BYTES) for place in places]
-    return "some" if sum(_same_secret(given[at], expected[at]) for at in pieces) else "none"
+    matches = sum(_same_secret(given[at], expected[at]) for at in pieces)
+    return "some" if matches or _seed_is_one_bit_off(key) else "none"
+
+
+def _seed_is_one_bit_off(key: SecretKey) -> bool:
+    """UOV's O is SHAKE256 of the seed, after any public seed, so each guess costs one hash."""
+    import hashlib
+
+    length = key.algorithm.secret_seed_bytes
+    seed, oil = int.from_bytes(key.data[:length]), key.data[length : length + _PIECE_BYTES]
+    guesses = ((seed ^ 1 << bit).to_bytes(length) for bit in range(8 * length))
+    hashes = (hashlib.shake_256(guess).digest(2 * _PIECE_BYTES) for guess in guesses)
+    pieces = (half for each in hashes for half in (each[:_PIECE_BYTES], each[_PIECE_BYTES:]))
+    return sum(_same_secret(piece, oil) for piece in pieces) > 0
 
 
 def derive_public_key(key: SecretKey, hint: PublicKey | None = None) -> PublicKey | None:

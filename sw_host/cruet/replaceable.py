@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from cruet.algorithms import list_algorithms
+from cruet.text import as_text
 
 #: Whether the regular file at this path can be an earlier output.
 Recogniser = Callable[[Path], bool]
@@ -47,8 +49,6 @@ def matching(pattern: bytes) -> Recogniser:
 
 
 def holds_device_secret(path: Path) -> bool:
-    from cruet.keyfile.pem import as_text  # that package needs this module
-
     return b"-----BEGIN CRUET DEVICE SECRET" in as_text(_head(path))
 
 
@@ -68,8 +68,14 @@ def _fits_a_key(size: int) -> bool:
 
 def _has_structure(path: Path) -> bool:
     """Text or DER, which random bytes all but never are."""
-    from cruet.keyfile.der import is_sequence
-
     data = _head(path)
     not_text = len(data) - len(data.decode(errors="ignore").encode())
-    return not_text <= _BYTE_ORDER_MARK_BYTES or is_sequence(data)
+    return not_text <= _BYTE_ORDER_MARK_BYTES or _is_der(data)
+
+
+def _is_der(data: bytes) -> bool:
+    from cryptography.hazmat import asn1
+
+    with suppress(ValueError):
+        return len(asn1.decode_der(list[asn1.TLV], data)) > 1
+    return False

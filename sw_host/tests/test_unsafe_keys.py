@@ -9,7 +9,6 @@ import cruet
 from cruet import KeyFileError, SecretKey, encode_key
 from cruet.keyfile import der
 
-from .agent import services
 from .keys import armour, pair_for
 
 WITH_SEED = ["uov-r3-Ip-classic", "uov-r2-q16n32m12-pkc", "rainbow-I-classic"]
@@ -29,7 +28,7 @@ def places(key):
 @pytest.mark.parametrize("alg", WITH_SEED)
 def test_a_key_that_carries_its_seed_is_refused_as_damaged(run, cpu, alg):
     key = pair_for(alg).secret
-    for at in [0, *places(key)]:
+    for at in [0, 31] * (key.algorithm.scheme == "uov") + places(key):
         Path("k").write_bytes(spoilt(key.data, at))
         outcome = run(f"sign message --key k --alg {alg} --allow-broken")
         assert (outcome.status, "damaged" in outcome.err) == (2, True)
@@ -67,14 +66,17 @@ def test_a_raw_seed_is_not_sealed_under_another_round_than_its_public_keys(run):
         run(f"{verb} k.key --alg uov-r2-III-pkc-skc").assert_fails(2, "does not belong")
 
 
-def test_a_key_that_no_seed_made_signs_when_its_public_key_vouches_for_it(cpu):
-    pair = pair_for("uov-r3-q16n32m12-classic")
-    key = cruet.decode_secret_key(bytes(32) + pair.secret.data[32:], pair.secret.algorithm)
-    with services.agent("cpu") as agent, cruet.open_device(f"agent:{agent.address}") as client:
-        for device in (cpu, client):
-            assert cpu.verify(pair.public, b"m", device.sign(key, b"m", public=pair.public))
-            with pytest.raises(KeyFileError, match="needs its public key"):
-                device.sign(key, b"m")
+def test_a_key_that_no_seed_made_signs_unless_its_public_key_shows_damage(run):
+    alg = "uov-r3-q16n32m12-classic"
+    pair, line = pair_for(alg), f"sign message --key k.key --alg {alg}"
+    seedless = bytes(32) + pair.secret.data[32:]
+    Path("k.key").write_bytes(seedless)
+    alone = run(line)
+    assert (alone.status, "only its public key can show damage" in alone.err) == (0, True)
+    cruet.write_keys(pair.public, "k")
+    assert run(line).status == run("verify message --pub k.pub").status == 0
+    Path("k.key").write_bytes(spoilt(seedless, 1000))
+    run(line).assert_fails(2, "damaged")
 
 
 @pytest.mark.parametrize("size", ["Ip", "III"])

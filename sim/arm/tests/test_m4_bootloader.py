@@ -6,12 +6,10 @@ import sys
 
 import pytest
 
-from cruet import encode_key, tools
+from cruet import encode_key, paths, tools
 from sim.arm import bootloader, builds, emulate
 from sim.arm.job import Op, Request
 from sim.arm.workload import seeded
-from sw_host.provider.tests import programs
-from sw_host.tests.sealed import samples
 
 INVALID, UNKNOWN_ALG, UNSUPPORTED = 1, 7, 10
 
@@ -72,12 +70,20 @@ def example(tmp_path_factory):
     return Example(tmp_path_factory.mktemp("bootloader"))
 
 
-def test_any_public_key_file_gives_the_raw_key(example, tmp_path):
+def certificate_of(public):
+    """Nothing looks at its fields but the key, so the others are empty."""
+
+    def sequence(body):
+        return b"\x30\x82" + len(body).to_bytes(2) + body
+
+    fields = b"\x02\x01\x07" + b"\x30\0" * 4 + encode_key(public, "der")
+    return sequence(sequence(fields) + b"\x30\0\x03\x01\0")
+
+
+def test_any_public_key_file_gives_the_raw_key(example):
     public = example.pair.public
-    (tmp_path / "key").write_bytes(encode_key(example.pair.secret))
-    certificate = programs.openssl("system")("req -x509 -subj /CN=vendor -key", tmp_path / "key")
     files = [encode_key(public, form) for form in ("pem", "der", "raw")]
-    for file in [*files, certificate.encode(), files[0].decode().encode("utf-16")]:
+    for file in [*files, certificate_of(public), files[0].decode().encode("utf-16")]:
         (example.folder / "public_key.bin").unlink(missing_ok=True)
         status, said = example.configure(file)
         assert status == 0, said
@@ -93,7 +99,7 @@ def test_a_wrong_key_file_stops_the_build(example):
         ("is a secret key", encode_key(pair.secret)),
         ("is a secret key", encode_key(pair.secret, passphrase="word")),
         ("is a secret key", pair.secret.data),
-        ("is a sealed key", (samples.FOLDER / "mayo-r3-1.key").read_bytes()),
+        ("is a sealed key", (paths.ROOT / "testdata/sealed/mayo-r3-1.key").read_bytes()),
         ("cruet:", encode_key(pair.public)[:-100]),
         ("cruet:", encode_key(pair.public, "der")[:-1]),
         ("cruet:", b""),

@@ -13,7 +13,6 @@ from cruet.algorithms import Algorithm, find_algorithm
 from cruet.device.base import Device, SigningKey, Storing, randomness
 from cruet.device.tasks import HashOn, SignOptions, Task
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import seed_covers
 from cruet.sealed.key import Pin, SealedKey, encode_pin
 
 
@@ -141,8 +140,7 @@ class AgentDevice(Device):
         assert isinstance(options, _SignOptions)
         request = {**fields.of_key(key), "random": options.random, "allow-broken": True}
         request |= {"hash-on": options.hash_on, "check": bool(options.check)}
-        is_seedless = isinstance(key, SecretKey) and seed_covers(key) == "none"
-        if options.public and (options.check or is_seedless):
+        if options.check and options.public:
             request |= fields.of_key(options.public)
         most = wire.MAX_MESSAGES
         if isinstance(key, SealedKey):

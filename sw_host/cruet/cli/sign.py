@@ -127,7 +127,7 @@ def sign(
 
 
 def _cannot_be_checked(key: SecretKey) -> bool:
-    return not key.public and seed_covers(key) == "unknown"
+    return not key.public and seed_covers(key) != "all"
 
 
 def _without_signatures(files: Sequence[str], recognise: replaceable.Recogniser) -> Sequence[str]:

@@ -19,7 +19,7 @@ from cruet.device.tasks import SigningKey as SigningKey
 from cruet.device.turns import Turns
 from cruet.errors import FaultError, KeyFileError, UnsupportedError, UsageError
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import NOT_A_PAIR, is_pair, keygen_seed, seed_covers
+from cruet.pairing import NOT_A_PAIR, damaged, is_intact, is_pair, keygen_seed
 from cruet.sealed.key import Pin, SealedKey
 from cruet.typecheck import check_type, typechecked
 
@@ -392,8 +392,8 @@ def _matching_public_key(
     """Under `check` even a key's own public part is tested: old firmware wipes on a wrong one."""
     if not isinstance(key, Slot):
         public = public or key.public
-    if isinstance(key, SecretKey) and not key.public:
-        _require_no_damage(key, public)
+    if isinstance(key, SecretKey) and not key.public and not is_intact(key):
+        raise damaged(key.algorithm)
     if public is None:
         return None
     if isinstance(key, SecretKey):
@@ -403,11 +403,3 @@ def _matching_public_key(
     if not matches:
         raise KeyFileError(NOT_A_PAIR)
     return public
-
-
-def _require_no_damage(key: SecretKey, public: PublicKey | None) -> None:
-    if seed_covers(key) == "some" or (seed_covers(key) == "none" and not public):
-        raise KeyFileError(
-            f"the key is damaged, or is not {key.algorithm}: it is not what its seed generates"
-            + "; a key that no seed made needs its public key, with --pub" * (not public)
-        )

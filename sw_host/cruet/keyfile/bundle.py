@@ -6,6 +6,7 @@ from cruet.errors import KeyFileError
 from cruet.keyfile import pem
 from cruet.keyfile.reader import LABELS, KeyFile
 from cruet.keys import SecretKey
+from cruet.text import as_text
 
 #: A block and its Algorithm line, when they are whole lines of the file.
 _OWN_LINES = (
@@ -22,7 +23,7 @@ def replace_key(file: bytes, old: KeyFile, new: bytes) -> bytes:
     if old.format != "pem":
         return new
     label = rb"[A-Z0-9 ]*" + LABELS[old.kind].encode()
-    rest = re.sub(_ANYWHERE % label, b"", pem.as_text(file))
+    rest = re.sub(_ANYWHERE % label, b"", as_text(file))
     if not re.search(rb"\w", rest):
         return new
     before, *after = re.split(_OWN_LINES % label, file)

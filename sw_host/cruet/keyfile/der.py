@@ -151,10 +151,6 @@ def parse(structure: type[_Structure], data: bytes) -> _Structure | None:
     return None
 
 
-def is_sequence(data: bytes) -> bool:
-    return bool(parse(list[asn1.TLV], data))
-
-
 def as_any(value: object) -> asn1.TLV:
     return asn1.decode_der(asn1.TLV, asn1.encode_der(value))
 

@@ -7,7 +7,7 @@ from cruet.algorithms import Algorithm, algorithms_with_oid, find_algorithm
 from cruet.errors import KeyFileError, UsageError
 from cruet.keyfile import der, foreign
 from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import is_intact
+from cruet.pairing import damaged, is_intact
 
 
 def _bouncy_castle_names() -> dict[str, list[str]]:
@@ -90,12 +90,6 @@ def needs_public_part(algorithm: Algorithm) -> bool:
     """Whether its secret key alone, under its OID, would fit both rounds."""
     twins = algorithms_with_oid(algorithm.oid) if algorithm.oid else []
     return algorithm.compact_secret_key and _spans_rounds(twins)
-
-
-def damaged(algorithm: Algorithm) -> KeyFileError:
-    return KeyFileError(
-        f"the key is damaged, or is not {algorithm}: part of it is not what its seed generates"
-    )
 
 
 def find_in(contents: der.Contents, label: str | None) -> Found:

@@ -9,13 +9,13 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from cruet.errors import KeyFileError
+from cruet.text import as_text
 
 _BOUNDARY = re.compile(rb"-----(BEGIN|END) ([A-Z0-9 ]{1,64})-----")
 _ALGORITHM = re.compile(rb"(?im)^[^\w\n]*+Algorithm:[^\w\n]*+([\w+-]{0,80})")
 _LINE_LENGTH = 64
 _MAX_BLOCKS = 1000
 
-_CR_TO_LF = bytes.maketrans(b"\r", b"\n")
 #: White space, mail's quotation mark, and the bytes of a no-break space and a byte-order mark.
 _PADDING = b" \t\n\v\f>\xc2\xa0\xef\xbb\xbf"
 
@@ -46,12 +46,6 @@ def encode(label: str, der: bytes, algorithm: str | None) -> bytes:
         text += binascii.b2a_base64(der[start : start + step])
     text += f"-----END {label}-----\n".encode()
     return bytes(text)
-
-
-def as_text(data: bytes) -> bytes:
-    # All that matters is ASCII, and so is UTF-16 without its zeros. A key that has been through
-    # JSON or an environment variable has its line breaks spelt out.
-    return data.translate(_CR_TO_LF, b"\0").replace(rb"\r", b"\n").replace(rb"\n", b"\n")
 
 
 def find_blocks(data: bytes) -> list[Block]:

@@ -8,7 +8,7 @@ from cruet.errors import KeyFileError, PassphraseError
 from cruet.keyfile import der, foreign, layouts, passphrases, pem
 from cruet.keyfile.passphrases import Passphrase as Passphrase
 from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import is_intact
+from cruet.pairing import damaged, is_intact
 from cruet.typecheck import typechecked
 
 if TYPE_CHECKING:
@@ -185,7 +185,7 @@ def _read_raw(data: bytes, stated: Algorithm | None, kinds: tuple[Kind, ...]) ->
     fitting = [kind for kind, size in sizes.items() if size == len(data)]
     if "secret" in fitting and "secret" in kinds:
         if not is_intact(key := SecretKey(stated, data)):
-            raise layouts.damaged(stated)
+            raise damaged(stated)
         return KeyFile("secret", "raw", stated, key)
     if "public" in fitting and "public" in kinds:
         return KeyFile("public", "raw", stated, PublicKey(stated, data))
