@@ -175,6 +175,14 @@ def test_or_it_is_not_converted_in_place(run, make, options):
     assert run(f"key convert file --out new {options}").status == 0
 
 
+@pytest.mark.parametrize("after", [b"Ask Bo.\n-----\n", armour("CERTIFICATE", b"any")])
+def test_a_space_after_the_keys_last_line_costs_nothing_that_follows(run, after):
+    key = encode_key(pair_for(ALG).secret)
+    Path("file").write_bytes(key[:-1] + b" \n" + after)
+    assert run("key convert file --out file --force").status == 0
+    assert Path("file").read_bytes() == key + after
+
+
 def test_a_key_alone_is_converted_in_place_however_it_was_saved(run):
     secret = pair_for(ALG).secret
     Path("file").write_bytes(encode_key(secret).decode().encode("utf-16"))

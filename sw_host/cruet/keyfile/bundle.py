@@ -8,11 +8,13 @@ from cruet.keyfile.reader import LABELS, KeyFile
 from cruet.keys import SecretKey
 from cruet.text import as_text
 
+#: It is atomic, so that what must follow it cannot stretch it past its own END line.
+_BLOCK = rb"-----BEGIN %b-----(?>.*?-----END [A-Z0-9 ]+-----)"
 #: A block and its Algorithm line, when they are whole lines of the file.
 _OWN_LINES = (
-    rb"(?ms)(?:^|\A\xef\xbb\xbf)(?:Algorithm: [^\r\n]*+\r?\n)?-----BEGIN %b-----.*?-----\r?$\n?"
+    rb"(?ms)(?:^|\A\xef\xbb\xbf)(?:Algorithm: [^\r\n]*+\r?\n)?" + _BLOCK + rb"[ \t]*\r?$\n?"
 )
-_ANYWHERE = rb"(?s)(?:Algorithm: *+[\w+-]++\W*)?-----BEGIN %b-----.*?-----END [A-Z0-9 ]+-----"
+_ANYWHERE = rb"(?s)(?:Algorithm: *+[\w+-]++\W*)?" + _BLOCK
 _SEED_START_BYTES = 16
 
 
