@@ -27,7 +27,7 @@ def signature(length: int | None) -> Recogniser:
         size = path.stat().st_size
         if size != length and size not in _lengths("signature_bytes"):
             return False
-        return path.resolve().suffix == ".sig" or not (_fits_a_key(size) or _has_structure(path))
+        return path.resolve().suffix == ".sig" or not _may_be_another_kind(path, size)
 
     return recognise
 
@@ -38,7 +38,7 @@ def same_length(data: bytes) -> Recogniser:
     def recognise(path: Path) -> bool:
         if path.stat().st_size != len(data):
             return False
-        return path.read_bytes() == data or not (_fits_a_key(len(data)) or _has_structure(path))
+        return path.read_bytes() == data or not _may_be_another_kind(path, len(data))
 
     return recognise
 
@@ -62,8 +62,10 @@ def _lengths(of: str) -> set[int]:
     return {getattr(algorithm, of) for algorithm in list_algorithms()}
 
 
-def _fits_a_key(size: int) -> bool:
-    return size in _lengths("secret_key_bytes") or size in _lengths("public_key_bytes")
+def _may_be_another_kind(path: Path, size: int) -> bool:
+    """Whether a file of an output's length could be a raw key, or is text or DER."""
+    fits_a_key = size in _lengths("secret_key_bytes") or size in _lengths("public_key_bytes")
+    return fits_a_key or _has_structure(path)
 
 
 def _has_structure(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """The device. It takes one job at a time, in order, on a thread that never waits for a client."""
 
 import functools
+import math
 import queue
 import re
 import threading
@@ -42,8 +43,7 @@ class Job:
         self.notices: queue.SimpleQueue[str] = queue.SimpleQueue()
         self.abandoned = False
         self.stepped_aside = False
-        #: When it first needed the button, and for how long it may wait.
-        self.press_wait: tuple[float, float] | None = None
+        self.press_deadline = math.inf
         self._told: set[str] = set()
 
     def tell(self, notice: str) -> None:
@@ -54,9 +54,9 @@ class Job:
         self._told.add(wording)
 
     def has_waited_too_long(self) -> bool:
-        return self.press_wait is not None and time.monotonic() > sum(self.press_wait)
+        return time.monotonic() > self.press_deadline
 
-    def finish(self, error: CruetError | None = None) -> None:
+    def finish(self, error: CruetError | None) -> None:
         self.error = error
         del self.work  # it may hold a PIN
         self.done.set()
@@ -158,7 +158,7 @@ class SharedDevice:
         if what == "press":
             if job not in self._at_button:
                 self._at_button.append(job)
-                job.press_wait = (now, seconds)
+                job.press_deadline = now + seconds
             if job is not self._at_button[0]:
                 job.tell(
                     f"do not press the button yet: {self._at_button[0].client} asked first, "

@@ -15,7 +15,8 @@ class KeyDestination:
         self._out = out
         self._destinations = Destinations(force, in_place="name")
         self._destinations.check(out)
-        self.is_in_place = out != STANDARD_STREAM and identity(source) == (identity(out) or ())
+        existing = None if out == STANDARD_STREAM else identity(out)
+        self.is_in_place = existing is not None and existing == identity(source)
 
     def write(self, old: KeyFile, data: bytes) -> None:
         """In place, only the key is replaced, and whatever is stored beside it stays."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from types import SimpleNamespace
-from typing import BinaryIO, cast, get_args
+from typing import BinaryIO, TypeVar, cast, get_args
 
 import click
 
@@ -12,6 +12,8 @@ from cruet.device.tasks import HashOn, Result
 from cruet.errors import UsageError
 
 SUFFIX = ".sig"
+
+_Other = TypeVar("_Other")
 
 files_argument = click.argument("files", nargs=-1, required=True, type=INPUT, metavar="FILE...")
 
@@ -47,9 +49,9 @@ def unreadable(error: UsageError) -> BinaryIO:
 
 def for_each(
     files: Sequence[str],
-    others: Sequence[str],
+    others: Sequence[_Other],
     results: Iterable[Result],
-    work: Callable[[str, str, Result], int],
+    work: Callable[[str, _Other, Result], int],
 ) -> int:
     """One unreadable file does not stop the rest. The worst status is returned."""
     worst = 0

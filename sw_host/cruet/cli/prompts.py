@@ -7,7 +7,7 @@ from getpass import getpass
 from cruet.cli import output
 from cruet.cli.options import reading
 from cruet.errors import UsageError
-from cruet.keyfile.passphrases import MAX_PASSPHRASE_BYTES
+from cruet.keyfile.passphrases import MAX_PASSPHRASE_BYTES, as_typed
 from cruet.streams import read_chunks
 
 
@@ -17,7 +17,7 @@ def ask_secret(what: str, file: str | None, *, of: str, new: bool = False) -> by
     The prompt names the key that the secret is `of`. A `new` one is typed twice, and is not empty.
     """
     line = _from_terminal(what, of, new) if file is None else _first_line(file)
-    secret = line.removeprefix(codecs.BOM_UTF8).removesuffix(b"\r")
+    secret = as_typed(line)
     if len(secret) > MAX_PASSPHRASE_BYTES:
         raise UsageError(f"the {what} is over {MAX_PASSPHRASE_BYTES:,} bytes")
     if new and not secret:

@@ -74,22 +74,20 @@ def verify(
             _Case(name, signature, lengths[-1], copies if len(keys) > 1 else None)
             for name, signature in zip(files, signatures, strict=True)
         ]
-        in_order = iter(cases)
 
-        def tell(name: str, signature_name: str, result: Result) -> int:
-            case = next(each for each in in_order if each.result is result)
+        def tell(name: str, case: _Case, result: Result) -> int:
             verdict = "valid" if result.valid else "NOT valid"
             if result.valid and len(keys) > 1:
                 verdict += f", made by the key in {case.signer}"
             if len(case.signature or b"") not in lengths:
                 verdict += (
-                    f", as {signature_name} is not {' or '.join(map(str, lengths))} raw bytes"
+                    f", as {case.signature_name} is not {' or '.join(map(str, lengths))} raw bytes"
                 )
-            fields = {"file": name, "sig": signature_name, "pub": case.signer}
+            fields = {"file": name, "sig": case.signature_name, "pub": case.signer}
             output.announce(result.report, f"{name}: the signature is {verdict}", as_json, **fields)
             return 0 if result.valid else EXIT_INVALID
 
-        return for_each(files, signatures, _judge(device, keys, cases, hash_on), tell)
+        return for_each(files, cases, _judge(device, keys, cases, hash_on), tell)
 
 
 class _Case:
@@ -97,7 +95,7 @@ class _Case:
 
     def __init__(self, name: str, signature: str, longest: int, copies: ExitStack | None) -> None:
         """With `copies`, a stream is kept there, since it can be read only once."""
-        self._name, self._signature_name, self._longest = name, signature, longest
+        self._name, self.signature_name, self._longest = name, signature, longest
         self._copies = copies
         self._copy: BinaryIO | None = None
         self.signature: bytes | None = None
@@ -116,7 +114,7 @@ class _Case:
         try:
             message = self._message(stack)
             if self.signature is None:
-                with reading(self._signature_name) as file:
+                with reading(self.signature_name) as file:
                     self.signature = read_up_to(file, self._longest + 1)
         except UsageError as error:
             return unreadable(error), b""

@@ -24,7 +24,7 @@ def passphrase_bytes(passphrase: str | bytes) -> bytes:
 
 def check_new(passphrase: bytes) -> None:
     """Refuse one that could not be entered again, at a prompt and from a file."""
-    line = _as_typed(passphrase)
+    line = as_typed(passphrase)
     if not line:
         raise PassphraseError("the passphrase is empty")
     if len(passphrase) > MAX_PASSPHRASE_BYTES:
@@ -41,7 +41,7 @@ def forms(passphrase: bytes) -> list[bytes]:
     OpenSSL takes a file's byte-order mark, and the CR of a Windows line ending, for part of it.
     Systems also differ in how they encode an accent.
     """
-    text = _as_typed(passphrase).decode(errors="surrogateescape")
+    text = as_typed(passphrase).decode(errors="surrogateescape")
     spellings = [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
     others = [
         mark + passphrase_bytes(spelling) + ending
@@ -58,5 +58,6 @@ def wrong(given: bytes) -> PassphraseError:
     return PassphraseError(f"the passphrase is wrong{hint}, or the encrypted key is damaged")
 
 
-def _as_typed(passphrase: bytes) -> bytes:
+def as_typed(passphrase: bytes) -> bytes:
+    """Without the byte-order mark and the CR that a file may add."""
     return passphrase.removeprefix(BOM_UTF8).removesuffix(b"\r")

@@ -2,6 +2,7 @@
 #include "decoder.h"
 
 #include <openssl/err.h>
+#include <openssl/pem.h>
 
 #include "der.h"
 
@@ -15,6 +16,21 @@ int refuse_secret_key(void) {
     for (int level = 0; level < LOADER_LEVELS; level++)
         ERR_set_mark();
     return 0;
+}
+
+bool pem_block_read(pem_block_t *block, BIO *input) {
+    *block = (pem_block_t){0};
+    ERR_set_mark();
+    const bool found =
+        input && PEM_read_bio(input, &block->label, &block->header, &block->body, &block->len) > 0;
+    ERR_pop_to_mark();
+    return found;
+}
+
+void pem_block_free(pem_block_t *block) {
+    OPENSSL_free(block->label);
+    OPENSSL_free(block->header);
+    OPENSSL_clear_free(block->body, (size_t)block->len); /* it may be anybody's secret key */
 }
 
 void *new_plain_decoder(void *provider) {

@@ -24,16 +24,11 @@ enum {
 };
 
 static X509_SIG *read_pem(BIO *input) {
-    char *label = NULL, *header = NULL;
-    uint8_t *body = NULL;
-    long len = 0;
+    pem_block_t block;
     X509_SIG *encrypted = NULL;
-    if (PEM_read_bio(input, &label, &header, &body, &len) > 0 && !*header &&
-        !strcmp(label, PEM_STRING_PKCS8))
-        encrypted = d2i_X509_SIG(NULL, &(const uint8_t *){body}, len);
-    OPENSSL_free(label);
-    OPENSSL_free(header);
-    OPENSSL_clear_free(body, (size_t)len); /* it may be anybody's secret key */
+    if (pem_block_read(&block, input) && !*block.header && !strcmp(block.label, PEM_STRING_PKCS8))
+        encrypted = d2i_X509_SIG(NULL, &(const uint8_t *){block.body}, block.len);
+    pem_block_free(&block);
     return encrypted;
 }
 

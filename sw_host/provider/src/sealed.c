@@ -3,9 +3,8 @@
 
 #include <openssl/core_names.h>
 #include <openssl/core_object.h>
-#include <openssl/err.h>
+#include <openssl/evp.h>
 #include <openssl/params.h>
-#include <openssl/pem.h>
 #include <openssl/sha.h>
 
 #include "decoder.h"
@@ -53,22 +52,16 @@ static int decode_pem(void *self, OSSL_CORE_BIO *source, int selection UNUSED,
                       void *ask_argument UNUSED) {
     const provider_t *provider = self;
     BIO *input = BIO_new_from_core_bio(provider->library, source);
-    char *label = NULL, *header = NULL;
-    uint8_t *body = NULL;
-    long len = 0;
-    ERR_set_mark();
-    const bool found = input && PEM_read_bio(input, &label, &header, &body, &len) > 0;
-    ERR_pop_to_mark();
+    pem_block_t block;
+    const char *label = pem_block_read(&block, input) ? block.label : "";
     BIO_free(input);
 
     int result = NOT_FOR_THIS_DECODER;
-    if (found && !strcmp(label, LABEL))
-        result = pass_on(provider, (span_t){body, (size_t)len}, callback, argument);
-    else if (found && (!strcmp(label, "CRUET PRIVATE KEY") || !strcmp(label, "CRUET PUBLIC KEY")))
+    if (!strcmp(label, LABEL))
+        result = pass_on(provider, (span_t){block.body, (size_t)block.len}, callback, argument);
+    else if (!strcmp(label, "CRUET PRIVATE KEY") || !strcmp(label, "CRUET PUBLIC KEY"))
         result = fail(provider, REASON_UNSUPPORTED, "the key's algorithm has no OID");
-    OPENSSL_free(label);
-    OPENSSL_free(header);
-    OPENSSL_clear_free(body, (size_t)len); /* it may be anybody's secret key */
+    pem_block_free(&block);
     return result;
 }
 
