@@ -14,7 +14,7 @@ uint32_t pin_wait_left(void);
 // The same, after waiting for at most WATCH_MS.
 uint32_t pin_wait_watch(void);
 
-// Begins the next wait, after a PIN has been used.
+// Begins the next wait, after a PIN has been used. One that may have been a wrong guess doubles it.
 void pin_wait_restart(bool was_wrong);
 
 #endif

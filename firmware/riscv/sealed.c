@@ -80,7 +80,6 @@ static status_t admit(const seal_terms_t *terms, const uint8_t *seed) {
     return has_pin(terms) && pin_wait_left() ? STATUS_TOO_SOON : STATUS_OK;
 }
 
-// Every request that was admitted ends here, and so begins the next wait for a PIN.
 static status_t unseal(const seal_terms_t *terms, const sealed_seed_t *sealed) {
     slot_store_t *key = &opened.contents.key;
     uint8_t tag[TAG_BYTES];
@@ -88,9 +87,6 @@ static status_t unseal(const seal_terms_t *terms, const sealed_seed_t *sealed) {
     make_tag(terms, key->seed, tag);
     bool is_genuine = same_bytes(tag, sealed->tag, sizeof tag);
     wipe(tag, sizeof tag);
-    if (has_pin(terms)) {
-        pin_wait_restart(!is_genuine);
-    }
     if (!is_genuine) {
         sealed_close();
         return STATUS_WRONG_SEAL;
@@ -111,32 +107,40 @@ static status_t seal(const seal_terms_t *terms, const uint8_t *seed, frame_t *re
     return unseal(terms, &sealed) == STATUS_OK ? STATUS_OK : STATUS_FAULT;
 }
 
-// The terms go into the seed, so the same random bytes under laxer terms give another key.
+// The terms go into the seed, so the same random bytes under laxer terms give another key. So does
+// the time, or a host could test a PIN by making a key again from recorded bytes.
 static status_t seal_new(const seal_new_t *request, frame_t *reply) {
     const seal_terms_t *terms = &request->terms;
-    uint8_t seed[MAX_SEED_BYTES];
-    derive("seed", terms, request->random, sizeof request->random, seed, terms->header.seed_bytes);
+    const uint32_t now = platform_milliseconds();
+    uint8_t fresh[sizeof request->random + sizeof now], seed[MAX_SEED_BYTES];
+    copy_bytes(fresh, request->random, sizeof request->random);
+    copy_bytes(fresh + sizeof request->random, &now, sizeof now);
+    derive("seed", terms, fresh, sizeof fresh, seed, terms->header.seed_bytes);
+    wipe(fresh, sizeof fresh);
     status_t status = seal(terms, seed, reply);
     wipe(seed, sizeof seed);
     return status;
 }
 
 status_t sealed_run(const frame_t *request, frame_t *reply) {
-    const seal_new_t *to_make = (const seal_new_t *)request->payload.bytes;
-    const seal_t *to_seal = (const seal_t *)request->payload.bytes;
-    const seal_open_t *to_open = (const seal_open_t *)request->payload.bytes;
-    status_t status;
-    switch (request->header.code) {
-    case COMMAND_SEAL_NEW:
-        status = admit(&to_make->terms, NULL);
-        return status == STATUS_OK ? seal_new(to_make, reply) : status;
-    case COMMAND_SEAL:
-        status = admit(&to_seal->terms, to_seal->seed);
-        return status == STATUS_OK ? seal(&to_seal->terms, to_seal->seed, reply) : status;
-    default:
-        status = admit(&to_open->terms, to_open->sealed.seed);
-        return status == STATUS_OK ? unseal(&to_open->terms, &to_open->sealed) : status;
+    const seal_terms_t *terms = (const seal_terms_t *)request->payload.bytes; // first in all three
+    const seal_new_t *to_make = (const seal_new_t *)terms;
+    const seal_t *to_seal = (const seal_t *)terms;
+    const seal_open_t *to_open = (const seal_open_t *)terms;
+    bool makes = request->header.code == COMMAND_SEAL_NEW;
+    bool seals = request->header.code == COMMAND_SEAL;
+    status_t status = admit(terms, makes ? NULL : seals ? to_seal->seed : to_open->sealed.seed);
+    if (status != STATUS_OK) {
+        return status;
     }
+    status = makes   ? seal_new(to_make, reply)
+             : seals ? seal(terms, to_seal->seed, reply)
+                     : unseal(terms, &to_open->sealed);
+    if (has_pin(terms)) {
+        // A host that knows a file's seed can test a PIN with SEAL, by comparing the two tags.
+        pin_wait_restart(seals || status != STATUS_OK);
+    }
+    return status;
 }
 
 void sealed_close(void) {

@@ -29,6 +29,10 @@ def board(kind, secret=SECRET, build=None):
         yield simulator
 
 
+def skip(simulator, seconds):
+    simulator.send(*[Event.SKIP_SECOND] * seconds)
+
+
 def terms(pin=None, touch=False, alg=TINY):
     return Terms.choose(find_algorithm(alg), pin, touch).encode()
 

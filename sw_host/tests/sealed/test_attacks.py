@@ -107,7 +107,7 @@ def test_the_device_itself_binds_every_parameter_word(plain):
         assert host.request(Command.SEAL_OPEN, good)[0] == Status.OK
 
 
-def test_a_replayed_keygen_under_other_terms_gives_another_key(soc):
+def test_a_replayed_keygen_gives_another_key(soc):
     host, random = SealingHost(soc), bytes(range(32))
 
     def public_key(pin, touch):
@@ -116,9 +116,8 @@ def test_a_replayed_keygen_under_other_terms_gives_another_key(soc):
         assert not any(part[Item.SECRET_KEY] for part in parts)
         return b"".join(part[Item.PUBLIC_KEY] for part in parts)
 
-    keys = [public_key(*each) for each in [(PIN, True), (PIN, False), ("4321", True), (None, True)]]
-    assert len(set(keys)) == 4
-    assert public_key(PIN, True) == keys[0]
+    policies = [(PIN, True), (PIN, False), ("4321", True), (None, True), (PIN, True)]
+    assert len({public_key(*each) for each in policies}) == len(policies)
 
 
 def test_a_reset_leaves_a_second_to_wait(soc, plain):

@@ -9,7 +9,7 @@ from cruet.device.protocol import Command, Constant, Item, Operation, StartFlag,
 from cruet.sim.panel import Event
 
 from ..links import TINY
-from .boards import PIN, SealingHost, board, opening, terms
+from .boards import PIN, SealingHost, board, opening, skip, terms
 from .samples import SECRET
 
 
@@ -44,7 +44,7 @@ def test_each_wrong_pin_doubles_the_wait_up_to_a_minute_and_only_time_heals(simu
 
     waits = []
     for idle_seconds in (0, 0, 90, 230, 10_000):  # 1, 2, 4 and 8 minutes after, and much later
-        simulator.send(*[Event.SKIP_SECOND] * idle_seconds)
+        skip(simulator, idle_seconds)
         assert host.open(key) == Status.OK
         waits.append(seconds_to_wait(host))
     assert waits == [60, 32, 16, 4, 1]
@@ -68,14 +68,48 @@ def test_no_command_shortens_the_wait(host, plain):
 def test_every_request_with_a_pin_takes_its_turn_and_no_other_does(host, plain):
     requests = {
         Command.SEAL_NEW: lambda pin: terms(pin) + bytes(32),
-        Command.SEAL: lambda pin: terms(pin) + plain.data.ljust(64, b"\0"),
         Command.SEAL_OPEN: lambda pin: opening(SECRET.seal(plain, pin=pin)),
+        Command.SEAL: lambda pin: terms(pin) + plain.data.ljust(64, b"\0"),
     }
     for command, payload in requests.items():
         assert host.request(command, payload(PIN))[0] == Status.TOO_SOON
         assert host.request(command, payload(None))[0] == Status.OK
         assert seconds_to_wait(host) == 1
         assert host.request(command, payload(PIN))[0] == Status.OK
+
+
+def test_recorded_random_bytes_never_make_the_key_again_and_making_keys_costs_no_more_wait(host):
+    made = set()
+    for _ in range(8):
+        assert seconds_to_wait(host) == 1
+        status, sealed = host.request(Command.SEAL_NEW, terms(PIN) + bytes(32))
+        assert status == Status.OK
+        made.add(sealed)
+    assert len(made) == 8
+
+
+def test_the_terms_go_into_a_new_seed():
+    """Each device makes its key from the same bytes, at the same time on its clock."""
+
+    def public_key(pin, touch):
+        with board("mock") as simulator:
+            host = SealingHost(simulator)
+            host.wait_for_pin()
+            host.request(Command.SEAL_NEW, terms(pin, touch) + bytes(32))
+            return host.load(Operation.KEYGEN).items[Item.PUBLIC_KEY]
+
+    policies = [(PIN, True), (PIN, False), ("4321", True), (None, True), (PIN, True)]
+    keys = [public_key(*each) for each in policies]
+    assert (len(set(keys)), keys[0]) == (4, keys[-1])
+
+
+def test_sealing_a_known_seed_counts_as_a_wrong_pin_even_if_the_result_is_opened(host, plain):
+    waits = []
+    for guess in ("0000", "0001", PIN, "0002"):
+        host.in_turn(Command.SEAL, terms(guess) + plain.data.ljust(64, b"\0"))
+        assert host.open(SECRET.seal(plain, pin=guess)) == Status.OK
+        waits.append(seconds_to_wait(host))
+    assert waits == [2, 4, 8, 16]
 
 
 def test_a_press_counts_once_and_only_after_it_is_asked_for(simulator, host, plain):
