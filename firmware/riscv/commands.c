@@ -33,10 +33,12 @@ enum {
 };
 
 static bool in_service;
-static bool fault_seen; // since the last ZEROIZE or SELFTEST
+static bool fault_seen;  // since the last ZEROIZE or SELFTEST
+static bool key_expired; // the one in the core, and no other has been named since
 
 // Also closes the sealed key, which must never change or go while the core holds it.
 static void drop_key(bool always_wipe) {
+    key_expired = false;
     job_forget();
     sealed_close();
     in_service = loaded_drop(always_wipe) && in_service;
@@ -206,8 +208,31 @@ static status_t dispatch(const frame_t *request, frame_t *reply) {
     return command->run(request, reply);
 }
 
+// Whether a request that succeeded made the core work. Asking what it waits for does not.
+static bool made_progress(const frame_t *request, const frame_t *reply) {
+    const step_t *step = (const step_t *)reply->payload.bytes;
+    switch (request->header.code) {
+    case COMMAND_START:
+        return true;
+    case COMMAND_DATA:
+    case COMMAND_POLL:
+        return step->consumed || step->state == STEP_BUSY || step->state == STEP_DONE;
+    case COMMAND_BATCH:
+        return reply->header.length;
+    default:
+        return false;
+    }
+}
+
 status_t commands_run(const frame_t *request, frame_t *reply) {
     status_t status = dispatch(request, reply);
+    if (status == STATUS_OK && sealed_holds(loaded.stored) && made_progress(request, reply)) {
+        sealed_note_use();
+    }
+    key_expired = key_expired && !loaded.usable;
+    if (status == STATUS_OUT_OF_TURN && key_expired) {
+        status = STATUS_NOT_OPEN; // so that the host knows to open it again
+    }
     if (status != STATUS_OK) {
         frame_wipe(reply);
     }
@@ -222,6 +247,21 @@ void commands_boot(void) {
     sealed_boot();
     slots_erase_all();
     test_self();
+}
+
+void commands_expire(void) {
+    touch_expire();
+    if (!sealed_is_overdue()) {
+        return;
+    }
+    platform_show(commands_leds() | LED_BUSY);
+    if (sealed_holds(loaded.stored)) {
+        drop_key(false);
+        key_expired = true;
+    } else {
+        sealed_close();
+    }
+    platform_show(commands_leds());
 }
 
 void commands_end_session(void) {

@@ -10,6 +10,9 @@ void commands_boot(void);
 // Drops every secret that is in no slot.
 void commands_end_session(void);
 
+// Forgets an old press, and closes an overdue sealed key, even in the middle of an operation.
+void commands_expire(void);
+
 // Carries out a request and fills the payload of the empty `reply`.
 status_t commands_run(const frame_t *request, frame_t *reply);
 

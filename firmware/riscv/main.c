@@ -121,6 +121,10 @@ static reply_t *handle(const frame_header_t *header) {
     return header->sequence == (uint16_t)(session.sequence + 1) ? carry_out() : NULL;
 }
 
+void firmware_tick(void) {
+    commands_expire();
+}
+
 void firmware_run(void) {
     platform_show(LED_BUSY);
     platform_set_baud(START_BAUD);

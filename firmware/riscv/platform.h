@@ -18,7 +18,8 @@ enum {
     PLATFORM_SECRET_BYTES = 32
 };
 
-// Waits for exactly `length` bytes. False means that the port has closed for good.
+// Waits for exactly `length` bytes. False means that the port has closed for good. It calls
+// firmware_tick() at least once, and several times a second for as long as it waits.
 bool platform_read(uint8_t *data, size_t length);
 
 void platform_write(const uint8_t *data, size_t length);
@@ -45,5 +46,8 @@ void platform_wipe_stack(void);
 
 // The firmware: boots, then answers requests until the port closes.
 void firmware_run(void);
+
+// Ends whatever has run out of time.
+void firmware_tick(void);
 
 #endif

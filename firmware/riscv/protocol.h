@@ -23,7 +23,9 @@ typedef enum {
     SECRET_ID_BYTES = 8,
     PIN_BYTES = 64,
     TAG_BYTES = 32,
-    WATCH_MS = 200, // the longest that PIN_WAIT and TOUCH take
+    WATCH_MS = 200,  // the longest that PIN_WAIT and TOUCH take
+    OPEN_MS = 60000, // a sealed key closes after this long without use
+    TOUCH_MS = 3000, // a press is forgotten after this long, and so is that the button was up
     FINGERPRINT_BYTES = 32,
     BATCH_WINDOW = 3,     // BATCH requests that may be unanswered at once
     WINDOW_BYTES = 4096,  // and the most that they may take together, framing included
@@ -281,7 +283,7 @@ typedef struct {
 typedef enum {
     TOUCH_AWAITS_RELEASE = 0,
     TOUCH_AWAITS_PRESS = 1,
-    TOUCH_PRESSED = 2, // good for one signature
+    TOUCH_PRESSED = 2, // good for one signature, within TOUCH_MS
 } touch_state_t;
 
 // END DECLARATIONS

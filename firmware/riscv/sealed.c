@@ -18,6 +18,7 @@ static struct {
         uint32_t policy;
     } contents;
     uint32_t checksum;
+    uint32_t used_at;
 } opened;
 
 static bool is_zero(const uint8_t *bytes, size_t length) {
@@ -95,6 +96,7 @@ static status_t unseal(const seal_terms_t *terms, const sealed_seed_t *sealed) {
     key->seed_bytes = terms->header.seed_bytes;
     opened.contents.policy = terms->header.policy;
     opened.checksum = crc32_update(0, &opened.contents, sizeof opened.contents);
+    sealed_note_use();
     return STATUS_OK;
 }
 
@@ -148,6 +150,19 @@ void sealed_close(void) {
     touch_forget();
 }
 
+bool sealed_holds(const slot_store_t *key) {
+    return key == &opened.contents.key;
+}
+
+void sealed_note_use(void) {
+    opened.used_at = platform_milliseconds();
+}
+
+// It is asked several times a second, so the counter's wrap cannot hide a minute.
+bool sealed_is_overdue(void) {
+    return opened.contents.key.seed_bytes && platform_milliseconds() - opened.used_at > OPEN_MS;
+}
+
 status_t sealed_find(const slot_store_t **key) {
     if (!opened.contents.key.seed_bytes) {
         return STATUS_NOT_OPEN;
@@ -162,7 +177,7 @@ bool sealed_needs_touch(void) {
 }
 
 status_t sealed_allow_signature(const slot_store_t *key) {
-    if (key != &opened.contents.key) {
+    if (!sealed_holds(key)) {
         return STATUS_OK;
     }
     if (!key->seed_bytes) {

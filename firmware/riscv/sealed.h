@@ -19,6 +19,15 @@ status_t sealed_run(const frame_t *request, frame_t *reply);
 
 void sealed_close(void);
 
+// Whether this is the place of the open key.
+bool sealed_holds(const slot_store_t *key);
+
+// Gives the open key another OPEN_MS.
+void sealed_note_use(void);
+
+// Whether a key is open, and its OPEN_MS are over.
+bool sealed_is_overdue(void);
+
 // STATUS_NOT_OPEN if there is none, and STATUS_FAULT if it no longer matches its checksum.
 status_t sealed_find(const slot_store_t **key);
 

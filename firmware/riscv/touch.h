@@ -15,4 +15,7 @@ bool touch_take(void);
 
 void touch_forget(void);
 
+// Forgets what was seen more than TOUCH_MS ago.
+void touch_expire(void);
+
 #endif

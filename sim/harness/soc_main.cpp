@@ -1,8 +1,9 @@
 // The `sim` device: the whole SoC, with standard input and output on the pins of its UART.
 //
 // Three things are skipped for speed. The coprocessor's clock stops while it is quiescent and not
-// addressed, which shortens only its count of waits. All time stops while the firmware waits for a
-// byte that has not come. And a bit takes four cycles, whatever speed the firmware has set.
+// addressed, which shortens only its count of waits. While the firmware waits for a byte that has
+// not come, its time jumps a second for each real one. And a bit takes four cycles, whatever speed
+// the firmware has set.
 //
 // +baud=N         bits take their true time: the host starts at 1 Mbaud, and then changes to N
 // +clock_error=F  with that, the SoC's clock is fast by this fraction
@@ -36,6 +37,11 @@ constexpr long CHECKSUM_CYCLES = 400000;
 // How often to look for input, and pass on output, while time is running.
 constexpr long EXCHANGE_CYCLES = 2048;
 
+// Longer than the waiting firmware takes to look at the time.
+constexpr long TICK_CYCLES = 4096;
+
+constexpr int SLEEP_MS = 1000;
+
 // The shortest bit that the SoC's receiver follows, in the unit of its register.
 constexpr uint32_t HURRIED_STEP = 1u << 30;
 
@@ -47,6 +53,7 @@ class Board {
         load_secret();
         step_ = static_cast<uint32_t *>(variable("uart_bit_step")->datap());
         first_step_ = *step_;
+        soc_cycles_ = static_cast<uint64_t *>(variable("count")->datap());
         baud_ = atof(simulation_.option("baud").c_str());
         clock_hz_ = CLOCK_HZ * (1 + atof(simulation_.option("clock_error").c_str()));
         timing_file_ = simulation_.option("timing");
@@ -60,8 +67,10 @@ class Board {
         } while (exchange());
 
         if (std::string folder = simulation_.option("state"); !folder.empty()) {
-            for (int cycle = 0; cycle < WINDOW_BYTES; cycle++) {
-                tick(); // the UART's buffers forget a byte a cycle
+            // The UART's buffers forget a byte a cycle.
+            for (long cycle = 0; cycle < TICK_CYCLES + WINDOW_BYTES || top_.leds & LED_BUSY;
+                 cycle++) {
+                tick();
             }
             save_state(folder + "/last");
             reset();
@@ -170,8 +179,13 @@ class Board {
     // False once the host has gone.
     bool read_input(bool wait) {
         pollfd input = {STDIN_FILENO, POLLIN, 0};
-        int ready = poll(&input, 1, wait ? -1 : 0);
+        int ready = poll(&input, 1, wait ? SLEEP_MS : 0);
         panel_read_events(&panel_);
+        panel_.skipped_ms += wait && !ready && !panel_.clock_stopped ? SLEEP_MS : 0;
+        if (uint64_t skipped_ms = std::exchange(panel_.skipped_ms, 0)) {
+            *soc_cycles_ += skipped_ms * CYCLES_PER_MS;
+            cycles_to_sleep_ = std::max(cycles_to_sleep_, TICK_CYCLES);
+        }
         if (std::exchange(panel_.wants_reset, false)) {
             reset();
             return true; // the line idles for a while before the next byte
@@ -192,6 +206,7 @@ class Board {
     std::deque<uint8_t> input_;
     std::string output_, timing_file_;
     uint32_t *step_, first_step_;
+    uint64_t *soc_cycles_;
     double baud_, clock_hz_;
     long cycle_ = 0, request_start_ = 0, reply_end_ = 0;
     panel_t panel_{};

@@ -4,10 +4,15 @@
 
 #include "platform.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <time.h>
 
 #include "panel.h"
+
+enum {
+    TICK_MS = 200
+};
 
 static panel_t *current_panel(void) {
     static panel_t panel;
@@ -21,7 +26,18 @@ static panel_t *current_panel(void) {
 }
 
 bool platform_read(uint8_t *data, size_t length) {
-    return fread(data, 1, length, stdin) == length;
+    while (length) {
+        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+        bool ready = poll(&input, 1, TICK_MS) > 0;
+        firmware_tick();
+        ssize_t count = ready ? read(STDIN_FILENO, data, length) : 0;
+        if (ready && count <= 0) {
+            return false;
+        }
+        data += count;
+        length -= (size_t)count;
+    }
+    return true;
 }
 
 void platform_write(const uint8_t *data, size_t length) {

@@ -2,11 +2,19 @@
 
 #include "cruet_soc.h"
 
+enum {
+    EMPTY_POLLS_PER_TICK = 128 // so that ticks do not slow a frame down
+};
+
 bool platform_read(uint8_t *data, size_t length) {
+    unsigned empty_polls = 0;
+    firmware_tick();
     for (const uint8_t *end = data + length; data != end;) {
         uint32_t word = SOC_UART_RX;
         if (!(word & SOC_UART_RX_EMPTY)) {
             *data++ = (uint8_t)word;
+        } else if (++empty_polls % EMPTY_POLLS_PER_TICK == 0) {
+            firmware_tick();
         }
     }
     return true;

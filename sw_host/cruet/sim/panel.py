@@ -25,9 +25,8 @@ class Event(Enum):
     LET_GO = b"l"
     #: `sim` only: the reset button.
     RESET = b"r"
-    #: `rtl` only: from now on time passes only while the firmware waits, and takes none.
+    #: From now on real time does not count. On `rtl` the firmware's own waits then take none.
     STOP_CLOCK = b"c"
-    #: `rtl` only.
     SKIP_SECOND = b"s"
 
 

@@ -45,6 +45,7 @@ static bool next_piece(void) {
 }
 
 bool platform_read(uint8_t *data, size_t length) {
+    firmware_tick();
     for (size_t i = 0; i < length; i++) {
         while (wire_position == wire_length) {
             if (!next_piece()) {

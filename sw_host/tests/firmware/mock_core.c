@@ -8,9 +8,11 @@
 // "long" sends a signature that never seems to end.
 //
 // The mock ends the program if it is given other parameters while a secret is inside. With
-// $MOCK_TRAPPED it starts as a trap would leave it: signing, with a secret inside.
+// $MOCK_TRAPPED it starts as a trap would leave it: signing, with a secret inside. If it
+// ends with one inside, it makes the file that $MOCK_KEPT_SECRET names.
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +59,13 @@ __attribute__((constructor)) static void power_up(void) {
 static bool holds_secret(void) {
     const item_t *secret = &items[CRUET_CORE_ITEM_SECRET_KEY];
     return trapped || (secret->length && memcmp(secret->bytes + 1, &SELFTEST_TEXT[1], 8));
+}
+
+__attribute__((destructor)) static void power_down(void) {
+    const char *path = getenv("MOCK_KEPT_SECRET");
+    if (path && holds_secret()) {
+        fclose(fopen(path, "w"));
+    }
 }
 
 static bool message_is(const char *text) {

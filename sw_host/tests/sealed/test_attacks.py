@@ -17,7 +17,7 @@ from sim.tap import Tap
 from ..hostile import batch
 from ..links import TINY, connect
 from . import samples
-from .boards import PIN, SealingHost, board, opening, terms
+from .boards import PIN, SealingHost, board, opening, skip, terms
 
 #: The samples' secret counts upwards, as a table in the firmware might.
 SECRET = cruet.DeviceSecret(hashlib.sha256(b"a secret to look for").digest())
@@ -182,18 +182,21 @@ def test_the_next_session_needs_the_pin_again(soc, plain, ending):
     assert (host.sign().status, host.load().status) == (Status.OUT_OF_TURN, Status.NOT_OPEN)
 
 
-@pytest.mark.parametrize("ending", ["zeroize", "close", "wrong PIN", "nothing"])
+@pytest.mark.parametrize("ending", ["zeroize", "close", "wrong PIN", "a minute", "nothing"])
 def test_the_soc_keeps_nothing_of_a_closed_key(tmp_path, plain, ending):
     """The RISC-V's registers, its RAM and the UART. sim/benches/test_board.py scans the rest."""
     command = [verilate.soc_simulator(find_build()), f"+state={tmp_path}"]
     pin = b"a PIN to look for"
     key = SECRET.seal(plain, pin=pin)
     with closing(Simulator(command, SECRET)) as simulator:
+        simulator.send(Event.STOP_CLOCK)
         device = connect(Tap(simulator))
         device.sign(key, b"m", check=True)
         if ending == "wrong PIN":
             with pytest.raises(cruet.PinError):
                 device.sign(key.with_pin("wrong"), b"m")
+        elif ending == "a minute":
+            skip(simulator, 61)
         elif ending != "nothing":
             {"zeroize": device.zeroize, "close": device.close_sealed}[ending]()
 
