@@ -11,7 +11,7 @@
 
 typedef enum {
     PROTOCOL_VERSION = 1,  // in every frame
-    PROTOCOL_REVISION = 2, // in info_t: which commands there are
+    PROTOCOL_REVISION = 3, // in info_t; from 3 on, the device checks every signature
     MAGIC_0 = 0xc7,
     MAGIC_1 = 0x52,
     MAX_PAYLOAD = 2048,

@@ -243,6 +243,13 @@ def test_a_wrong_design_is_named_and_left_alone(words, cause, tmp_path):
         open_uio()
 
 
+def test_the_core_of_an_older_release_is_refused_and_left_alone(tmp_path):
+    older = (MAP.constants["VERSION_MAJOR"] << 16 | MAP.constants["VERSION_MINOR"]) - 1
+    words = {0: MAP.constants["ID"], 4: older, 0x1020: MAP.constants["QUEUES_MAGIC"]}
+    with another_design(tmp_path, words), pytest.raises(cruet.DeviceError, match="rebuild the bit"):
+        open_uio()
+
+
 def test_a_missing_or_wrong_device_is_named(tmp_path):
     def refusal(name):
         with pytest.raises(cruet.CruetError) as caught:

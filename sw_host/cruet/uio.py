@@ -13,6 +13,7 @@ from pathlib import Path
 
 from cruet import paths, tools
 from cruet.cache import cached_build, files_under
+from cruet.device.outdated import outdated
 from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError, UsageError
 from cruet.hdl.builds import all_builds, find_build, slug
@@ -133,10 +134,12 @@ def _identify(path: Path, descriptor: int) -> tuple[str, int]:
         raise LinkError(f"the core behind {path} is not a cruet_core_queued; {_LOAD}")
     version = regs.registers["VERSION"].unpack(words["VERSION"])
     major, minor = regs.constants["VERSION_MAJOR"], regs.constants["VERSION_MINOR"]
-    if version["major"] != major or version["minor"] < minor:
+    if version["major"] > major:
         found = "{major}.{minor}".format_map(version)
         raise LinkError(f"{path} has a core of version {found}, not {major}.{minor}; {_LOAD}")
     geometry = regs.registers["GEOMETRY"].unpack(words["GEOMETRY"]) | {"depth": words["DEPTH"]}
+    if (version["major"], version["minor"]) < (major, minor):
+        raise outdated(str(path), f"build {_build_name(geometry)}, HOST=arm")
     return _build_name(geometry), words["CLOCK_MHZ"] * 10**6
 
 

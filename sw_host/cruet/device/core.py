@@ -18,11 +18,6 @@ class Core:
         self.session = session
         self._progress = progress
 
-    @property
-    def is_first_revision(self) -> bool:
-        """Whether the firmware has only the commands of protocol 1."""
-        return not self.session.facts.revision
-
     def attempt(
         self,
         operation: int,

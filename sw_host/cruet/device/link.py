@@ -1,6 +1,5 @@
 """Sessions, retransmission and the line's speed. See docs/protocol.md."""
 
-import logging
 import os
 import secrets
 import time
@@ -71,7 +70,7 @@ class Link:
     def __init__(self, port: Port, name: str, timeout: float, baud: int = START_BAUD) -> None:
         self._port = port
         self._wire = port if isinstance(port, Wire) else None
-        self._name = name
+        self.name = name
         self._patience = port.patience
         self._received = bytearray()
         self._session = 0
@@ -91,8 +90,12 @@ class Link:
         self._session, self._sequence = secrets.randbits(32), -1
         status, token = self._exchange(Command.HELLO)
         if status != Status.OK or len(token) < protocol.size_of("hello_t"):
-            raise LinkError(f"{self._name} refused the connection")
+            raise LinkError(f"{self.name} refused the connection")
         self._session = protocol.unpack("hello_t", token).session
+
+    def ask_info(self) -> bytes:
+        """The reply to INFO, with no change of speed."""
+        return self._exchange(Command.INFO)[1]
 
     def is_lost(self) -> bool:
         """Whether the session was cut by unplugging, or is a parent process's."""
@@ -127,7 +130,7 @@ class Link:
         while ticket in self._in_flight:
             self._settle_oldest()
         if ticket.reply is None:
-            raise LinkError(f"the session with {self._name} ended in the middle of a batch")
+            raise LinkError(f"the session with {self.name} ended in the middle of a batch")
         return ticket.reply.code, ticket.reply.payload
 
     def close(self) -> None:
@@ -141,7 +144,7 @@ class Link:
     def _require_own_session(self) -> None:
         """Two processes would use one sequence number, and the second get the first's reply."""
         if self._owner != os.getpid():
-            raise LinkError(f"the session with {self._name} began before this process was forked")
+            raise LinkError(f"the session with {self.name} began before this process was forked")
 
     def _send(self, command: int, payload: bytes) -> Ticket:
         self._require_own_session()
@@ -162,7 +165,7 @@ class Link:
             if time.monotonic() >= deadline:
                 self._patience = self._port.patience
                 raise LinkError(
-                    f"no answer from {self._name} in {self.timeout:g} s; "
+                    f"no answer from {self.name} in {self.timeout:g} s; "
                     "check the cable, the baud rate and the bitstream"
                 )
             self._patience = max(self._port.patience, min(2 * self._patience, self.timeout / 4))
@@ -197,9 +200,9 @@ class Link:
             if ticket.sequence != frame.sequence:
                 continue
             if frame.version != VERSION:
-                raise LinkError(f"{self._name} speaks protocol {frame.version}, not {VERSION}")
+                raise LinkError(f"{self.name} speaks protocol {frame.version}, not {VERSION}")
             if frame.code == Status.NO_SESSION:
-                raise LinkError(f"{self._name} was reset, or another program took it over")
+                raise LinkError(f"{self.name} was reset, or another program took it over")
             ticket.reply = frame
 
     def _set_baud(self, baud: int) -> bool:
@@ -217,17 +220,12 @@ class Link:
         while self._baud != self._wanted_baud:
             if tries == _TRIES_AT_A_SPEED:
                 instead = _COMMON_ADAPTER_BAUD if baud > _COMMON_ADAPTER_BAUD else START_BAUD
-                raise UsageError(f"{baud} baud does not get through {self._name}; try {instead}")
+                raise UsageError(f"{baud} baud does not get through {self.name}; try {instead}")
             tries += 1
             status, _ = self._exchange(Command.SET_BAUD, protocol.pack("baud_t", baud=baud))
-            if status == Status.UNKNOWN_COMMAND:
-                logging.getLogger("cruet").warning(
-                    "%s stays at %d baud; rebuild its bitstream to change", self._name, START_BAUD
-                )
-                self._wanted_baud = START_BAUD
-            elif status != Status.OK:
-                check_baud(baud, protocol.unpack_info(self._exchange(Command.INFO)[1]).max_baud)
+            if status != Status.OK:
+                check_baud(baud, protocol.unpack("info_t", self.ask_info()).max_baud)
             elif self._set_baud(baud):
-                self._exchange(Command.INFO)  # falls back if it cannot get through
+                self.ask_info()  # falls back if it cannot get through
             else:
                 self._fall_back()

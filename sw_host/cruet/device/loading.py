@@ -82,7 +82,7 @@ class Loader:
         is_seed = not isinstance(key, SecretKey) or key.algorithm.compact_secret_key
         applies = is_seed and (cache == Cache.DERIVED or key.algorithm.scheme == "uov")
         known = (self.state.held | self.state.refused) & cache
-        return applies and not known and not self._core.is_first_revision
+        return applies and not known
 
     def build(self, cache: int, report: Report) -> None:
         """Have the core build a cache, unless it has no room for it."""
@@ -99,7 +99,7 @@ class Loader:
 
     def _resume(self, key: Key) -> bool:
         """Take over the key that an earlier session left on the core, if it is this one."""
-        if not self._session.may_resume or self._core.is_first_revision:
+        if not self._session.may_resume:
             return False
         if isinstance(key, Slot):
             reply = self._session.command(Command.RESUME_SLOT, bytes([key.number]))

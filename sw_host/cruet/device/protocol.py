@@ -71,11 +71,6 @@ def unpack(c_type: str, data: bytes) -> Any:
     return value
 
 
-def unpack_info(reply: bytes) -> Any:
-    """Revision 1 sends only the first fields, and the rest read as 0."""
-    return unpack("info_t", reply.ljust(size_of("info_t"), b"\0"))
-
-
 def text(array: Any) -> str:
     return str(_ffi.string(array).decode(errors="replace"))
 

@@ -15,7 +15,6 @@ from cruet.device.loading import Key, Loader, key_inputs
 from cruet.device.protocol import BatchFlag, Cache, CoreError, Item, Operation, StartFlag
 from cruet.device.session import Input
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
-from cruet.errors import UnsupportedError
 from cruet.keys import PublicKey
 from cruet.sealed.key import SealedKey
 
@@ -63,8 +62,7 @@ class Run(ABC):
     def _take(self, task: Task) -> None:
         message = self._read(task)
         self._prepare(task)
-        has_batches = not (self._core.is_first_revision or self._loader.state.streams)
-        if isinstance(message, bytes) and has_batches and self._may_batch(task):
+        if isinstance(message, bytes) and not self._loader.state.streams and self._may_batch(task):
             self._pipeline.add(batches.Entry(task, message))
             if self._goes_first():
                 self._pipeline.drain()
@@ -75,11 +73,7 @@ class Run(ABC):
 
     def _read(self, task: Task) -> Input:
         """The digest or the message, as bytes if it fits a batch."""
-        if self._hash_on == "host" and self._core.is_first_revision:
-            raise UnsupportedError(
-                f"{task.report.device} hashes every message itself; rebuild its bitstream"
-            )
-        may_hash = self._hash_on != "device" and not self._core.is_first_revision
+        may_hash = self._hash_on != "device"
         longest = self._digest_bytes if may_hash else batches.longest_message(len(task.fixed))
         if may_hash and not task.hash:
             task.hash = MessageHash(self._key.algorithm)

@@ -10,6 +10,7 @@ from typing import Any
 from cruet.algorithms import Algorithm
 from cruet.device import protocol
 from cruet.device.link import Link, Ticket
+from cruet.device.outdated import current_facts
 from cruet.device.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
 from cruet.device.tasks import Progress
 from cruet.device.turns import Turns
@@ -65,9 +66,8 @@ class Session:
     def __init__(self, link: Link, turns: Turns) -> None:
         self._link = link
         self.turns = turns
-        self._connected = False
         self._user: int | None = None  # the process that last sent a request
-        self._facts: Any = None
+        self._facts: Any = None  # while there is a connection
         #: The key that the core holds. A new connection forgets it, as the device does.
         self.loaded: object = None
         #: Whether the core may still hold a key from before this connection.
@@ -83,11 +83,11 @@ class Session:
     def facts(self) -> Any:
         """The device's info_t, asked for once a connection."""
         self._notice_loss()
-        return self._facts or self.ask_facts()
+        self._connect()
+        return self._facts
 
     def ask_facts(self) -> Any:
-        self._facts = protocol.unpack_info(self.command(Command.INFO))
-        return self._facts
+        return protocol.unpack("info_t", self.command(Command.INFO))
 
     def command(
         self, command: int, payload: bytes = b"", errors: Mapping[int, CruetError] | None = None
@@ -97,9 +97,7 @@ class Session:
         if command in _STAND_ALONE:
             self._notice_loss()
         with self._reconnecting_on_failure():
-            if not self._connected:
-                self._link.connect()
-                self._connected = True
+            self._connect()
             self._user = os.getpid()
             status, reply = self._link.request(command, payload)
             if errors and status in errors:
@@ -163,13 +161,18 @@ class Session:
         """With `wipe`, first have the device drop any secret that is in no slot."""
         try:
             if wipe and self._user == os.getpid():  # a forked copy leaves the session alone
-                self._link.timeout = self._link.timeout if self._connected else _CLOSE_SECONDS
+                self._link.timeout = self._link.timeout if self._facts else _CLOSE_SECONDS
                 with suppress(CruetError):  # the next HELLO or a reset wipes it instead
                     self.command(Command.CLOSE)
         finally:
             self._forget()
             self._user = None
             self._link.close()
+
+    def _connect(self) -> None:
+        if not self._facts:
+            self._link.connect()
+            self._facts = current_facts(self._link.name, self._link.ask_info())
 
     @contextmanager
     def _reconnecting_on_failure(self) -> Iterator[None]:
@@ -187,11 +190,11 @@ class Session:
             )
 
     def _notice_loss(self) -> None:
-        if self._connected and self._link.is_lost():
+        if self._facts and self._link.is_lost():
             self._forget()
 
     def _forget(self) -> None:
-        self._connected, self.may_resume = False, True
+        self.may_resume = True
         self.loaded = self.labels = self._facts = None
 
 
