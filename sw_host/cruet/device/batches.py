@@ -10,7 +10,8 @@ from cruet.device import protocol
 from cruet.device.frames import FRAMING_BYTES
 from cruet.device.link import Ticket
 from cruet.device.protocol import MAX_PAYLOAD, Constant, Word
-from cruet.device.session import Session
+from cruet.device.reopening import TRIES
+from cruet.device.session import ExpiredError, Session
 from cruet.device.tasks import Task
 from cruet.errors import DeviceError
 
@@ -72,6 +73,7 @@ class Pipeline:
         self._finish = finish
         self._waiting: deque[Entry] = deque()
         self._sent: deque[tuple[Ticket, list[Entry]]] = deque()
+        self._expired_in_a_row = 0
 
     def add(self, entry: Entry) -> None:
         self._waiting.append(entry)
@@ -109,7 +111,17 @@ class Pipeline:
 
     def _collect(self) -> None:
         ticket, entries = self._sent.popleft()
-        answered = outcomes(self._session.receive(ticket))
+        try:
+            answered = outcomes(self._session.receive(ticket))
+        except ExpiredError:
+            self._expired_in_a_row += 1
+            if self._expired_in_a_row == TRIES * Constant.BATCH_WINDOW:
+                raise
+            while self._sent:  # now, or each refusal among them would open the key once more
+                self._collect()
+            self._waiting.extendleft(reversed(entries))
+            return
+        self._expired_in_a_row = 0
         for entry, (outcome, signature) in zip(entries, answered, strict=False):
             self._finish(entry.task, outcome, signature)
         if not entries[0].task.done:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cruet.context import Context
-from cruet.device import batches, protocol
+from cruet.device import batches, protocol, reopening
 from cruet.device.core import Core, count, expect_length
 from cruet.device.hashing import MessageHash
 from cruet.device.loading import Key, Loader, key_inputs
@@ -26,7 +26,7 @@ class Means:
     core: Core
     loader: Loader
     keep_warm: bool
-    await_press: Callable[[], None]
+    await_press: Callable[[Callable[[], None]], None]
     public_key: Callable[[SigningKey], PublicKey]
 
 
@@ -40,7 +40,7 @@ class Run(ABC):
         self._afresh = not means.keep_warm
         self._digest_bytes = len(Context(key.algorithm).hashed_message())
         self._pipeline = batches.Pipeline(
-            means.core.session, header, signature_bytes, self._prepare, self._finish_entry
+            means.core.session, header, signature_bytes, self._load, self._finish_entry
         )
 
     def over(self, tasks: Iterator[Task]) -> Iterator[Task]:
@@ -61,7 +61,7 @@ class Run(ABC):
 
     def _take(self, task: Task) -> None:
         message = self._read(task)
-        self._prepare(task)
+        self._load(task)
         if isinstance(message, bytes) and not self._loader.state.streams and self._may_batch(task):
             self._pipeline.add(batches.Entry(task, message))
             if self._goes_first():
@@ -69,7 +69,17 @@ class Run(ABC):
             return
         self._pipeline.drain()
         item = Item.DIGEST if task.report.host_hashed else Item.MESSAGE
-        self._alone(task, {**key_inputs(self._key), item: message})
+
+        def alone(source: Input) -> None:
+            self._alone(task, {**key_inputs(self._key), item: source})
+
+        if isinstance(self._key, SealedKey):
+            reopening.persist_with(message, alone, lambda: self._load(task))
+        else:
+            alone(message)
+
+    def _load(self, task: Task) -> None:
+        reopening.persist(lambda: self._prepare(task))
 
     def _read(self, task: Task) -> Input:
         """The digest or the message, as bytes if it fits a batch."""
@@ -147,7 +157,7 @@ class Signing(Run):
 
     def _alone(self, task: Task, inputs: dict[int, Input]) -> None:
         if self._needs_press:
-            self._means.await_press()
+            self._means.await_press(lambda: self._load(task))
         operation = Operation.SIGN_HASHED if task.report.host_hashed else Operation.SIGN
         inputs[Item.RANDOM] = task.fixed
         flags = StartFlag.HOLD if self._check else 0

@@ -4,12 +4,13 @@ import math
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from cruet.algorithms import Algorithm
 from cruet.device import protocol
 from cruet.device.base import Device
 from cruet.device.protocol import Command, Constant, Status, Touch
-from cruet.device.session import Session
+from cruet.device.session import ExpiredError, Session
 from cruet.errors import DeviceError, TouchError
 from cruet.keys import PublicKey, SecretKey
 from cruet.pairing import seed_of
@@ -54,11 +55,21 @@ class Sealing:
             self._session.command(Command.CLOSE)
             self._may_be_open = False
 
-    def await_press(self) -> None:
-        """Return once the button has been pressed, which allows one signature."""
+    def await_press(self, load: Callable[[], None]) -> None:
+        """Return once the button has been pressed, which allows one signature at once.
+
+        `load` brings the key back, since a long wait closes it.
+        """
+        try:
+            self._watch_button(load)
+        except TouchError:
+            self.close()  # or a button that goes down now would count for the next signature
+            raise
+
+    def _watch_button(self, load: Callable[[], None]) -> None:
         timeout = self._device.press_timeout or self._session.timeout
         deadline, told = time.monotonic() + timeout, None
-        while (state := self._session.command(Command.TOUCH)) != bytes([Touch.PRESSED]):
+        while (state := self._button_state(load)) != bytes([Touch.PRESSED]):
             is_up = state == bytes([Touch.AWAITS_PRESS])
             with self._session.turns.midway():
                 self._device.waiting("press", timeout)
@@ -71,6 +82,12 @@ class Sealing:
             told = is_up
             if time.monotonic() >= deadline:
                 raise TouchError(f"nobody pressed the device's button in {timeout:g} s")
+
+    def _button_state(self, load: Callable[[], None]) -> bytes:
+        with suppress(ExpiredError):
+            return self._session.command(Command.TOUCH)
+        load()
+        return self._session.command(Command.TOUCH)
 
     def _check_public(self, key: SealedKey, derive: Derive) -> None:
         """Once for each key, as the whole public key crosses the link."""

@@ -37,11 +37,18 @@ _STAND_ALONE = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.SELFTE
 #: These may interrupt an operation. They leave it alone or end it, and put no other in its place.
 _ALLOWED_MIDWAY = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.CLOSE}
 
+
+class ExpiredError(DeviceError):
+    """The sealed key, or the press for it, ran out of time. The device is between operations."""
+
+
 _REFUSALS: dict[int, tuple[type[CruetError], str]] = {
     Status.SLOT_EMPTY: (UsageError, "the slot holds no key"),
     Status.SEED_IN_USE: (UsageError, "another slot holds this seed under a different algorithm"),
     Status.TOO_LONG: (UsageError, "the signature is longer than the device can hold"),
     Status.NO_SECRET: (UnsupportedError, "the device has no secret, and so no sealed keys"),
+    Status.NOT_OPEN: (ExpiredError, "the device closed the sealed key before it could be used"),
+    Status.NEEDS_TOUCH: (ExpiredError, "the device forgot the press before it could be used"),
     Status.FAULT: (FaultError, "a fault check failed; nothing was released and every key is wiped"),
     Status.OUT_OF_SERVICE: (FaultError, "the device failed its self-test and has wiped every key"),
 }
@@ -178,6 +185,9 @@ class Session:
     def _reconnecting_on_failure(self) -> Iterator[None]:
         try:
             yield
+        except ExpiredError:
+            self.loaded = None
+            raise
         except BaseException:  # Ctrl-C included: the device may be anywhere in an operation
             self._forget()
             raise
