@@ -5,6 +5,7 @@
 // not come, its time jumps a second for each real one. And a bit takes four cycles, whatever speed
 // the firmware has set.
 //
+// +lockstep=1     input waits until the firmware is idle, so no cycle depends on the host's pace
 // +baud=N         bits take their true time: the host starts at 1 Mbaud, and then changes to N
 // +clock_error=F  with that, the SoC's clock is fast by this fraction
 // +timing=FILE    keeps there the cycles from a request's first bit to its reply's last
@@ -57,6 +58,7 @@ class Board {
         baud_ = atof(simulation_.option("baud").c_str());
         clock_hz_ = CLOCK_HZ * (1 + atof(simulation_.option("clock_error").c_str()));
         timing_file_ = simulation_.option("timing");
+        lockstep_ = !simulation_.option("lockstep").empty();
     }
 
     void run() {
@@ -163,7 +165,7 @@ class Board {
     // Input is read before output leaves, so that no host answers in the cycle that it was told.
     bool exchange() {
         bool sleeps = input_.empty() && cycles_to_sleep_ <= 0 && output_.empty();
-        bool open = read_input(sleeps);
+        bool open = (lockstep_ && !sleeps) || read_input(sleeps);
         if (!output_.empty()) {
             if (!timing_file_.empty()) {
                 std::ofstream(timing_file_ + ".new") << reply_end_ - request_start_;
@@ -179,7 +181,7 @@ class Board {
     // False once the host has gone.
     bool read_input(bool wait) {
         pollfd input = {STDIN_FILENO, POLLIN, 0};
-        int ready = poll(&input, 1, wait ? SLEEP_MS : 0);
+        int ready = poll(&input, 1, !wait ? 0 : lockstep_ ? -1 : SLEEP_MS);
         panel_read_events(&panel_);
         panel_.skipped_ms += wait && !ready && !panel_.clock_stopped ? SLEEP_MS : 0;
         if (uint64_t skipped_ms = std::exchange(panel_.skipped_ms, 0)) {
@@ -208,6 +210,7 @@ class Board {
     uint32_t *step_, first_step_;
     uint64_t *soc_cycles_;
     double baud_, clock_hz_;
+    bool lockstep_;
     long cycle_ = 0, request_start_ = 0, reply_end_ = 0;
     panel_t panel_{};
     long busy_cycles_ = 0;

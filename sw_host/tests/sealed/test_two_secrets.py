@@ -114,7 +114,7 @@ def test_the_risc_v_takes_as_long_under_any_secret_and_for_any_wrong_tag(tmp_pat
 
     def cycles(secret, wrong_byte):
         timing = tmp_path / "cycles"
-        command = [verilate.soc_simulator(find_build()), f"+timing={timing}"]
+        command = [verilate.soc_simulator(find_build()), f"+timing={timing}", "+lockstep=1"]
         with closing(Simulator(command, secret)) as simulator:
             host = SealingHost(simulator)
             sealed = bytearray(host.request(Command.SEAL_NEW, terms() + bytes(32))[1])
