@@ -34,10 +34,9 @@ def costs() -> Iterator[dict[str, Any]]:
         ("sign each of 1,000 files of 32 bytes", FILES, sign_files(32)),
         ("sign each of 1,000 files of 10 KB", FILES, sign_files(10_000)),
         (None, 1, lambda device: device.load_slot(pair.secret)),
-        (None, 1, lambda device: device.sign(device.slot(0), b"", check=True)),
+        (None, 1, lambda device: device.sign(device.slot(0), b"cold")),
         (None, 1, lambda device: device.sign(device.slot(0), b"")),
         ("sign 100 MB from a warm slot", 1, lambda device: device.sign(device.slot(0), long)),
-        ("the same with `--check`", 1, lambda d: d.sign(d.slot(0), long, check=True)),
         ("verify 100 MB", 1, lambda device: device.verify(pair.public, long, signature)),
         ("the same again", 1, lambda device: device.verify(pair.public, long, signature)),
     ]
@@ -75,8 +74,11 @@ def write_docs(measured: list[dict[str, Any]], modelled: list[dict[str, Any]]) -
     publish(PAGE, "times", table(heading, rows, numbers=range(len(heading))))
 
     signs = [line[1] for line in lines if line[1]["latency_ms"] == 1]
-    cold, cached = signs[0]["cycles"], signs[0]["cached_cycles"]
-    publish(PAGE, "cycles", f"It then takes {cached:,} cycles in place of {cold:,}, simulated.\n")
+    counts = (
+        "It then signs in {cached_cycles:,} cycles and checks in {cached_check_cycles:,}, "
+        "in place of {cycles:,} and {check_cycles:,}, simulated.\n"
+    )
+    publish(PAGE, "cycles", counts.format_map(signs[0]))
     speeds = [f"{each['baud'] // 10**6} Mbaud" for each in signs]
     rates = ["signatures a second", *(f"{each['board_per_second']:,.0f}" for each in signs)]
     publish(paths.ROOT / "README.md", "link", table(["", *speeds], [rates], numbers=[1, 2, 3]))

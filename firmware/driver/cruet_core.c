@@ -7,9 +7,10 @@ enum {
 };
 
 bool cruet_core_probe(cruet_core *core) {
+    uint32_t version = cruet_core_read(core, CRUET_CORE_REG_VERSION);
     return cruet_core_read(core, CRUET_CORE_REG_ID) == CRUET_CORE_ID &&
-           FIELD(cruet_core_read(core, CRUET_CORE_REG_VERSION), VERSION_MAJOR) ==
-               CRUET_CORE_VERSION_MAJOR;
+           FIELD(version, VERSION_MAJOR) == CRUET_CORE_VERSION_MAJOR &&
+           FIELD(version, VERSION_MINOR) >= CRUET_CORE_VERSION_MINOR;
 }
 
 cruet_core_status cruet_core_get_status(cruet_core *core) {
@@ -35,6 +36,7 @@ cruet_core_counters cruet_core_get_counters(cruet_core *core) {
                            cruet_core_read(core, CRUET_CORE_REG_WAIT_CYCLES_LOW);
     counters.array_used = cruet_core_read(core, CRUET_CORE_REG_ARRAY_USED);
     counters.aes_used = cruet_core_read(core, CRUET_CORE_REG_AES_USED);
+    counters.check_cycles = cruet_core_read(core, CRUET_CORE_REG_CHECK_CYCLES);
     return counters;
 }
 
@@ -97,6 +99,26 @@ size_t cruet_core_unpack(const cruet_core_beat *beat, uint8_t *bytes) {
     return count;
 }
 
+bool cruet_core_signature_is_intact(cruet_core *core, const uint8_t *signature, size_t length) {
+    uint64_t fold = length;
+    for (size_t i = 0; i < length; i++)
+        ((uint8_t *)&fold)[byte_position(i % BEAT_BYTES)] ^= signature[i];
+    return length && (uint32_t)fold == cruet_core_read(core, CRUET_CORE_REG_FOLD_LOW) &&
+           fold >> 32 == cruet_core_read(core, CRUET_CORE_REG_FOLD_HIGH);
+}
+
+bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, unsigned taken) {
+    cruet_core_status status = cruet_core_get_status(core);
+    unsigned needed = 0;
+    if (command == CRUET_CORE_COMMAND_LOAD_SECRET && !status.key_streams)
+        needed = 1u << CRUET_CORE_ITEM_SECRET_KEY;
+    else if (command == CRUET_CORE_COMMAND_SIGN)
+        needed = 1u << CRUET_CORE_ITEM_RANDOM | 1u << CRUET_CORE_ITEM_MESSAGE;
+    else if (command == CRUET_CORE_COMMAND_SIGN_HASHED)
+        needed = 1u << CRUET_CORE_ITEM_RANDOM | 1u << CRUET_CORE_ITEM_DIGEST;
+    return status.key == CRUET_CORE_KEY_SECRET && needed & ~taken;
+}
+
 // Stores all the output that is ready. False if some does not fit.
 static bool collect(cruet_core *core, cruet_core_buffers *buffers) {
     cruet_core_beat beat;
@@ -117,26 +139,44 @@ static void wait_until_idle(cruet_core *core) {
         continue;
 }
 
-cruet_core_error cruet_core_run(cruet_core *core, cruet_core_command command,
-                                cruet_core_buffers *buffers) {
-    wait_until_idle(core);
+static cruet_core_error exchange(cruet_core *core, cruet_core_command command,
+                                 cruet_core_buffers *buffers) {
     cruet_core_start(core, command);
     cruet_core_input input = {0};
+    unsigned item = CRUET_CORE_ITEM_NONE, taken = 0;
     for (;;) {
         cruet_core_status status = cruet_core_get_status(core);
         if (!status.busy)
-            return status.error;
+            return !status.error && cruet_core_skipped_an_input(core, command, taken)
+                       ? CRUET_CORE_ERROR_FAULT
+                       : status.error;
         if (status.request_pending) {
-            input = (cruet_core_input){buffers->in[status.request_item].data,
-                                       buffers->in[status.request_item].length, true};
+            item = status.request_item;
+            input = (cruet_core_input){buffers->in[item].data, buffers->in[item].length, true};
             if (!input.data)
                 break;
         }
-        cruet_core_send(core, &input);
+        taken |= (unsigned)cruet_core_send(core, &input) << item;
         if (!collect(core, buffers))
             break;
     }
     cruet_core_abort(core);
     wait_until_idle(core);
     return CRUET_CORE_ERROR_ABORTED;
+}
+
+cruet_core_error cruet_core_run(cruet_core *core, cruet_core_command command,
+                                cruet_core_buffers *buffers) {
+    wait_until_idle(core);
+    bool signs = cruet_core_get_status(core).key == CRUET_CORE_KEY_SECRET &&
+                 (command == CRUET_CORE_COMMAND_SIGN || command == CRUET_CORE_COMMAND_SIGN_HASHED);
+    uint8_t *output = buffers->out[CRUET_CORE_ITEM_SIGNATURE].data;
+    size_t *end = &buffers->out[CRUET_CORE_ITEM_SIGNATURE].length, start = *end;
+    cruet_core_error error = exchange(core, command, buffers);
+    if (signs && error == CRUET_CORE_ERROR_NONE &&
+        !(output && cruet_core_signature_is_intact(core, output + start, *end - start)))
+        error = CRUET_CORE_ERROR_FAULT;
+    while (signs && error != CRUET_CORE_ERROR_NONE && *end > start)
+        output[--*end] = 0;
+    return error;
 }

@@ -43,10 +43,11 @@ typedef struct {
 } cruet_core_status;
 
 typedef struct {
-    uint32_t cycles;                        // without waits
+    uint32_t cycles;                        // without waits and checks
     uint32_t phases[CRUET_CORE_PHASE_WAIT]; // by cruet_core_phase; they add up to `cycles`
     uint64_t wait_cycles;
     uint32_t array_used, aes_used;
+    uint32_t check_cycles;
 } cruet_core_counters;
 
 // Whether there is a core here that this driver can work.
@@ -77,6 +78,14 @@ bool cruet_core_send(cruet_core *core, cruet_core_input *input);
 // Copies out a beat's bytes, at most 8, and returns their number.
 size_t cruet_core_unpack(const cruet_core_beat *beat, uint8_t *bytes);
 
+// After SIGN or SIGN_HASHED: whether these are the bytes that the core checked. If not, nobody may
+// see them.
+bool cruet_core_signature_is_intact(cruet_core *core, const uint8_t *signature, size_t length);
+
+// After an operation that ended with no error: whether it skipped an input on which a signature
+// depends. Only an upset does that. `taken` has bit i set if the core took all of item i.
+bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, unsigned taken);
+
 // ---- Whole operations, for data that is all in memory.
 
 enum {
@@ -97,7 +106,9 @@ typedef struct {
 } cruet_core_buffers;
 
 // Waits for the core to be idle, runs one command to its end and returns the result. If an input
-// is missing or an output does not fit, the result is CRUET_CORE_ERROR_ABORTED.
+// is missing or an output does not fit, the result is CRUET_CORE_ERROR_ABORTED. If the core
+// skipped an input or a signature is not intact, it is CRUET_CORE_ERROR_FAULT. After any error
+// there is no signature.
 //
 // For a long message, give SIGN_HASHED or VERIFY_HASHED the result of libcruet's
 // cruet_hashed_message() as CRUET_CORE_ITEM_DIGEST.

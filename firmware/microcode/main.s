@@ -17,15 +17,18 @@
     jump    sign_hashed
     jump    verify_hashed
     jump    expand
-    jump    derive
-    jump    check_derived
+    halt    ERROR_PARAMETERS                    ; DERIVE
+    halt    ERROR_SEQUENCE                      ; 12, 14 and 15 are free
     jump    fingerprint
-    halt    ERROR_SEQUENCE                      ; 14 and 15 are free
+    halt    ERROR_SEQUENCE
     halt    ERROR_SEQUENCE
 
 .include "common/checks.s"
 .include "common/configure.s"
 .include "common/seeds.s"
+.include "common/audit.s"
+.include "common/message.s"
+.include "common/release.s"
 .include "common/rows.s"
 .include "common/keygen.s"
 .include "common/p3.s"
@@ -36,8 +39,9 @@
 .include "uov/configure.s"
 .include "uov/expanded.s"
 .include "uov/hashed.s"
-.include "uov/sign.s"
 .include "uov/system.s"
+.include "uov/checksum.s"
+.include "uov/sign.s"
 .include "uov/verify.s"
 
 .include "mayo/configure.s"

@@ -41,9 +41,8 @@ static bool is_well_formed(entries_t entries) {
     entry_t entry;
     while (take_entry(&entries, &entry)) {
     }
-    return entries.next == entries.end &&
-           (signs(batch) ? !(batch->flags & ~BATCH_CHECK)
-                         : batch->operation == CRUET_CORE_COMMAND_VERIFY && !batch->flags);
+    return entries.next == entries.end && !batch->reserved &&
+           (signs(batch) || batch->operation == CRUET_CORE_COMMAND_VERIFY);
 }
 
 // Any signature is then in held.h.
@@ -51,23 +50,12 @@ static status_t run_entry(const batch_t *batch, const entry_t *entry, outcome_t 
     static job_inputs_t inputs; // not on the stack, where clearing it would cost every entry
     inputs[CRUET_CORE_ITEM_RANDOM] = inputs[CRUET_CORE_ITEM_SIGNATURE] = entry->fixed;
     inputs[CRUET_CORE_ITEM_MESSAGE] = inputs[CRUET_CORE_ITEM_DIGEST] = entry->message;
-    bool checks = batch->flags & BATCH_CHECK;
-    start_t start = {.operation = batch->operation, .flags = checks ? START_HOLD : 0};
+    start_t start = {.operation = batch->operation};
     if (entry->hashed) {
         start.operation =
             signs(batch) ? CRUET_CORE_COMMAND_SIGN_HASHED : CRUET_CORE_COMMAND_VERIFY_HASHED;
     }
     status_t status = job_run(&start, inputs, &outcome->result);
-    outcome->check_cycles = 0;
-    if (status == STATUS_OK && checks && held_length()) {
-        static const start_t check = {.operation = CRUET_CORE_COMMAND_CHECK_DERIVED};
-        result_t result;
-        status = job_run(&check, NULL, &result);
-        outcome->check_cycles = result.cycles;
-        if (!held_length()) {
-            outcome->result.status = result.status;
-        }
-    }
     outcome->signature_bytes = (uint32_t)held_length();
     return status;
 }
@@ -97,9 +85,6 @@ status_t batch_run(const frame_t *request, frame_t *reply) {
                          request->payload.bytes + request->header.length};
     if (!is_well_formed(entries)) {
         return STATUS_MALFORMED;
-    }
-    if (batch->flags & BATCH_CHECK && !(loaded.state.held & CACHE_DERIVED)) {
-        return STATUS_OUT_OF_TURN;
     }
     entry_t entry;
     outcome_t outcome, last = {0};

@@ -9,6 +9,7 @@
 #include "sealed.h"
 #include "selftest.h"
 #include "slots.h"
+#include "strikes.h"
 #include "touch.h"
 
 // The device is in exactly one of these.
@@ -46,6 +47,7 @@ static void drop_key(bool always_wipe) {
 
 static void wipe_everything(void) {
     slots_erase_all();
+    strikes_forget();
     drop_key(true);
 }
 

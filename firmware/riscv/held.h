@@ -13,9 +13,6 @@ enum {
 // False if there is no room for the beat.
 bool held_add(const cruet_core_beat *beat);
 
-// False if a bit has changed since it was added.
-bool held_is_intact(void);
-
 const uint8_t *held_bytes(void);
 size_t held_length(void);
 void held_wipe(void);

@@ -6,21 +6,23 @@
 #include "records.h"
 #include "sealed.h"
 #include "slots.h"
+#include "strikes.h"
 
 enum {
-    IDLE_POLLS = 256,            // between two looks at the core's counter
-    STEP_CYCLES = 1 << 16,       // the host hears from a busy core about this often
-    MAX_SILENT_CYCLES = 1 << 28, // longer than 256 signing attempts on the slowest build
+    IDLE_POLLS = 256,      // between two looks at the core's counter
+    STEP_CYCLES = 1 << 16, // the host hears from a busy core about this often
 };
 
 static struct {
     bool running;
     bool hold;
-    bool overflowed; // the signature did not fit
+    bool misbehaved; // the core hung, or sent what it should not have
+    bool retried;    // a signature took a second attempt
     cruet_core_command code;
     const operation_t *operation;
     const cruet_core_input *inputs; // null if the host is asked for them
     cruet_core_item item;           // the input that is open, if any
+    unsigned items_taken;           // a bit for each
     bool item_begun;
     bool item_from_host;
     cruet_core_input input;
@@ -122,6 +124,7 @@ static bool feed(void) {
     bool moved = ended || job.input.length != before.length;
     job.item_begun |= moved;
     if (ended) {
+        job.items_taken |= 1u << job.item;
         job.item = CRUET_CORE_ITEM_NONE;
     }
     return moved;
@@ -130,8 +133,7 @@ static bool feed(void) {
 // False if the core should not have sent this.
 static bool route(const cruet_core_beat *beat, records_t *out) {
     if (job.operation->held_item && beat->item == job.operation->held_item) {
-        job.overflowed |= !held_add(beat);
-        return true;
+        return held_add(beat);
     }
     if (!job.operation->sends_keys || !out) {
         return false;
@@ -143,7 +145,7 @@ static bool route(const cruet_core_beat *beat, records_t *out) {
 }
 
 // Moves beats both ways until the operation ends, the host has to act, or the core has been silent
-// for a while. `moved` says whether any beat did. False on a fault.
+// for a while. `moved` says whether any beat did. False if the core has misbehaved.
 static bool pump(step_t *step, records_t *out, bool *moved) {
     cruet_core_beat beat;
     for (unsigned idle = 0; idle < IDLE_POLLS && (!out || records_have_room(out)); idle++) {
@@ -152,6 +154,7 @@ static bool pump(step_t *step, records_t *out, bool *moved) {
             step->state = STEP_DONE;
             return true;
         }
+        job.retried |= status.attempts > 1;
         if (status.request_pending && (job.item == CRUET_CORE_ITEM_NONE || job.item_begun)) {
             open_item(status.request_item);
             if (job.item_from_host) {
@@ -185,27 +188,31 @@ static bool pump(step_t *step, records_t *out, bool *moved) {
     return true;
 }
 
-// Pumps until there is something to tell the host. False on a fault, which includes a core that is
-// stuck or running away.
-static bool advance(step_t *step, records_t *out) {
-    uint32_t first = cruet_core_read(CORE, CRUET_CORE_REG_CYCLES);
-    step->cycles = first;
+static uint32_t cycles_so_far(void) {
+    return cruet_core_read(CORE, CRUET_CORE_REG_CYCLES) +
+           cruet_core_read(CORE, CRUET_CORE_REG_CHECK_CYCLES);
+}
+
+// Pumps until there is something to tell the host. An operation whose core misbehaves, is stuck or
+// runs away counts as done.
+static void advance(step_t *step, records_t *out) {
+    uint32_t first = step->cycles = cycles_so_far();
     do {
         uint32_t before = step->cycles;
         bool moved = false;
-        if (!pump(step, out, &moved)) {
-            return false;
-        }
-        step->cycles = cruet_core_read(CORE, CRUET_CORE_REG_CYCLES);
+        job.misbehaved = !pump(step, out, &moved);
+        step->cycles = cycles_so_far();
         if (moved || step->state != STEP_BUSY) {
             job.cycles_at_last_beat = step->cycles;
-        } else if (step->cycles == before ||
-                   step->cycles - job.cycles_at_last_beat > MAX_SILENT_CYCLES) {
-            return false;
+        } else {
+            job.misbehaved |=
+                step->cycles == before || step->cycles - job.cycles_at_last_beat > loaded.patience;
+        }
+        if (job.misbehaved) {
+            step->state = STEP_DONE;
         }
     } while (step->state == STEP_BUSY &&
              (!out || (records_have_room(out) && step->cycles - first < STEP_CYCLES)));
-    return true;
 }
 
 static result_t read_result(void) {
@@ -222,16 +229,19 @@ static result_t read_result(void) {
         .wait_cycles_high = (uint32_t)(counters.wait_cycles >> 32),
         .array_used = counters.array_used,
         .aes_used = counters.aes_used,
+        .check_cycles = counters.check_cycles,
     };
 }
 
-// Only a failure that no input can cause is a fault, since a fault costs every slot. A host can
-// fail the core's checks with matrices of its own making, and CHECK with a wrong public key.
-static bool is_fault(cruet_core_error error) {
-    return error == CRUET_CORE_ERROR_INSTRUCTION || !held_is_intact() ||
-           (error == CRUET_CORE_ERROR_FAULT && !loaded.from_matrices) ||
-           (error == CRUET_CORE_ERROR_INVALID_SIGNATURE &&
-            job.code == CRUET_CORE_COMMAND_CHECK_DERIVED);
+// Whether the operation has failed in a way that no input can cause.
+static bool was_upset(cruet_core_error error) {
+    if (job.misbehaved || error != CRUET_CORE_ERROR_NONE) {
+        return job.misbehaved || error == CRUET_CORE_ERROR_FAULT ||
+               error == CRUET_CORE_ERROR_INSTRUCTION;
+    }
+    return cruet_core_skipped_an_input(CORE, job.code, job.items_taken) ||
+           (job.operation->role == ROLE_SIGNS &&
+            !cruet_core_signature_is_intact(CORE, held_bytes(), held_length()));
 }
 
 // Afterwards something is held only if the operation ended well.
@@ -239,22 +249,26 @@ static status_t finish(result_t *result) {
     cruet_core_error error = cruet_core_get_status(CORE).error;
     *result = read_result();
     job.running = false;
-    if (is_fault(error)) {
-        return STATUS_FAULT;
+    bool upset = was_upset(error);
+    if (upset) {
+        // A host's parameters can make every attempt fail, and that must not cost the slots.
+        error = job.misbehaved && job.retried ? CRUET_CORE_ERROR_ATTEMPTS : CRUET_CORE_ERROR_FAULT;
+        result->status = (uint32_t)error << CRUET_CORE_STATUS_ERROR_SHIFT;
+        if (error == CRUET_CORE_ERROR_FAULT && strikes_add(job.code, loaded.state.held)) {
+            return STATUS_FAULT;
+        }
+    } else if (error == CRUET_CORE_ERROR_NONE) {
+        strikes_clear(job.code, loaded.state.held);
     }
     loaded_note_end(job.code, error);
-    bool ended_well = error == CRUET_CORE_ERROR_NONE && !job.overflowed;
-    awaits_check = job.hold && ended_well;
-    if (ended_well) {
+    awaits_check = job.hold && error == CRUET_CORE_ERROR_NONE;
+    if (error == CRUET_CORE_ERROR_NONE) {
         return STATUS_OK;
     }
     held_wipe();
     // The key in the core may be what went wrong, so it does not sign again.
-    bool suspect = error == CRUET_CORE_ERROR_FAULT || job.operation->role == ROLE_CHECKS;
-    if (suspect && !loaded_drop(true)) {
-        return STATUS_FAULT;
-    }
-    return job.overflowed ? STATUS_TOO_LONG : STATUS_OK;
+    bool suspect = upset || job.operation->role == ROLE_CHECKS;
+    return suspect && !loaded_drop(true) ? STATUS_FAULT : STATUS_OK;
 }
 
 static status_t accept(const data_t *data, size_t length) {
@@ -277,9 +291,7 @@ status_t job_step(const data_t *data, size_t length, frame_t *reply) {
     step_t step = {0};
     frame_append(reply, &step, sizeof step);
     records_t out = {.frame = reply};
-    if (!advance(&step, &out)) {
-        return STATUS_FAULT;
-    }
+    advance(&step, &out);
     if (job.item_from_host) { // the next request overwrites what is left of this one
         job.input = (cruet_core_input){NULL, 0, false};
         if (step.state == STEP_BUSY && job.item != CRUET_CORE_ITEM_NONE) {
@@ -310,9 +322,7 @@ status_t job_run(const start_t *start, const job_inputs_t inputs, result_t *resu
     }
     job.inputs = inputs;
     step_t step = {0};
-    if (!advance(&step, NULL)) {
-        return STATUS_FAULT;
-    }
+    advance(&step, NULL);
     if (step.state == STEP_DONE) {
         return finish(result);
     }

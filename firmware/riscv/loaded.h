@@ -17,11 +17,11 @@
 typedef struct {
     const slot_store_t *stored; // where the device keeps the seed; null if the host sends the key
     cruet_core_command brought_by;
-    bool public_only;   // a generated secret key must not be sent
-    bool holds_secret;  // since the last wipe
-    bool from_matrices; // the host sends an expanded secret key, which can be any bytes at all
-    bool whole;         // the operation that brought it ended well
-    bool usable;        // this session brought it, or resumed it
+    bool public_only;  // a generated secret key must not be sent
+    bool holds_secret; // since the last wipe
+    bool whole;        // the operation that brought it ended well, and so has every signature
+    bool usable;       // this session brought it, or resumed it
+    uint32_t patience; // cycles after which a core that moves no data counts as hung
     key_state_t state;
 } loaded_t;
 

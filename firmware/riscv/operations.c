@@ -18,16 +18,13 @@ static const operation_t OPERATIONS[] = {
                                  .allowed_flags = START_HOLD,
                                  .held_item = CRUET_CORE_ITEM_SIGNATURE},
     [CRUET_CORE_COMMAND_VERIFY] = {.role = ROLE_USES_KEY},
-    [CRUET_CORE_COMMAND_CHECK] = {.role = ROLE_CHECKS, .drops = CACHE_EXPANDED | CACHE_DERIVED},
+    [CRUET_CORE_COMMAND_CHECK] = {.role = ROLE_CHECKS, .drops = CACHE_EXPANDED},
     [CRUET_CORE_COMMAND_SIGN_HASHED] = {.role = ROLE_SIGNS,
                                         .allowed_flags = START_HOLD,
                                         .held_item = CRUET_CORE_ITEM_SIGNATURE},
     [CRUET_CORE_COMMAND_VERIFY_HASHED] = {.role = ROLE_USES_KEY},
     [CRUET_CORE_COMMAND_EXPAND] = {.role = ROLE_USES_KEY, .makes = CACHE_EXPANDED},
-    [CRUET_CORE_COMMAND_DERIVE] = {.role = ROLE_USES_KEY,
-                                   .makes = CACHE_DERIVED,
-                                   .drops = CACHE_EXPANDED},
-    [CRUET_CORE_COMMAND_CHECK_DERIVED] = {.role = ROLE_CHECKS},
+    [CRUET_CORE_COMMAND_DERIVE] = {.role = ROLE_USES_KEY},
     [CRUET_CORE_COMMAND_FINGERPRINT] = {.role = ROLE_USES_KEY, .held_item = CRUET_CORE_ITEM_DIGEST},
 };
 

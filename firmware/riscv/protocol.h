@@ -79,7 +79,6 @@ typedef enum {
     STATUS_SEED_IN_USE = 0x87,
     STATUS_FAULT = 0x88,
     STATUS_OUT_OF_SERVICE = 0x89,
-    STATUS_TOO_LONG = 0x8a,
 
     STATUS_NO_SECRET = 0xa0,
     STATUS_TOO_SOON = 0xa1,
@@ -173,6 +172,7 @@ typedef struct {
     uint32_t wait_cycles_high;
     uint32_t array_used;
     uint32_t aes_used;
+    uint32_t check_cycles;
 } result_t;
 
 typedef struct {
@@ -190,14 +190,10 @@ typedef struct {
     uint8_t label[LABEL_BYTES];
 } slot_entry_t;
 
-typedef enum {
-    BATCH_CHECK = 1, // SIGN: release each signature only once CHECK_DERIVED has passed
-} batch_flag_t;
-
 // Each entry after this is a 16-bit word, the fixed bytes, and a message as long as that word says.
 typedef struct {
     uint8_t operation; // SIGN or VERIFY
-    uint8_t flags;
+    uint8_t reserved;
     uint16_t fixed_bytes; // the length of each entry's RANDOM, or of its SIGNATURE
 } batch_t;
 
@@ -211,7 +207,6 @@ typedef enum {
 
 typedef struct {
     result_t result;
-    uint32_t check_cycles;
     uint32_t signature_bytes;
 } outcome_t;
 
@@ -226,7 +221,6 @@ typedef struct {
 
 typedef enum {
     CACHE_EXPANDED = 1, // by the core's EXPAND
-    CACHE_DERIVED = 2,  // by its DERIVE
 } cache_t;
 
 // What has happened to the key in the core since it was loaded.

@@ -1,7 +1,7 @@
 // An AXI4-Lite slave port, turned into one register write or read at a time.
 //
-// A write is taken when both its address and its data are offered. Every output comes from a
-// register. Reads and writes share address_o, and a write goes first.
+// A write is taken when both its address and its data are offered. No output depends on an
+// input in the same cycle. Reads and writes share address_o, and a write goes first.
 
 module cruet_axil_port #(
     parameter int unsigned ADDRESS_BITS = 10  // of a byte address
@@ -48,32 +48,42 @@ module cruet_axil_port #(
   assign s_axil_rresp = OKAY;
   assign read_o = s_axil_arready;
 
+  // A lost handshake would stall the processor for ever, where no firmware can help. So each is
+  // the majority of three registers.
+  logic [3:0] next, copies[3];
+
+  assign next = rst_i ? '0 : {
+    start_write,
+    start_read,
+    s_axil_awready || (s_axil_bvalid && !s_axil_bready),
+    s_axil_arready || (s_axil_rvalid && !s_axil_rready)
+  };
+  assign {s_axil_awready, s_axil_arready, s_axil_bvalid, s_axil_rvalid} =
+      copies[0] & copies[1] | copies[2] & (copies[0] | copies[1]);
+
+  // Synthesis would merge three equal registers of one module.
+  for (genvar i = 0; i < 3; i++) begin : g_copy
+    (* keep_hierarchy = "yes" *)
+    cruet_delay #(
+        .WIDTH(4)
+    ) u_register (
+        .clk_i,
+        .data_i(next),
+        .data_o(copies[i])
+    );
+  end
+
   always_ff @(posedge clk_i) begin
-    s_axil_awready <= start_write;
-    s_axil_arready <= start_read;
     write_o <= start_write && &s_axil_wstrb;
     if (start_write) write_data_o <= s_axil_wdata;
     if (start_write || start_read) begin
       address_o <= (start_write ? s_axil_awaddr : s_axil_araddr) & WORD_MASK;
     end
 
-    if (s_axil_bready) s_axil_bvalid <= 1'b0;
-    if (s_axil_awready) begin
-      s_axil_bvalid <= 1'b1;
-      s_axil_bresp  <= write_o && write_accepted_i ? OKAY : SLVERR;
-    end
-
-    if (s_axil_rready) s_axil_rvalid <= 1'b0;
-    if (s_axil_arready) begin
-      s_axil_rvalid <= 1'b1;
-      s_axil_rdata  <= read_data_i;
-    end
+    if (s_axil_awready) s_axil_bresp <= write_o && write_accepted_i ? OKAY : SLVERR;
+    if (s_axil_arready) s_axil_rdata <= read_data_i;
 
     if (rst_i) begin
-      s_axil_awready <= 1'b0;
-      s_axil_arready <= 1'b0;
-      s_axil_bvalid <= 1'b0;
-      s_axil_rvalid <= 1'b0;
       write_o <= 1'b0;
       write_data_o <= '0;  // secrets pass through these two
       s_axil_rdata <= '0;

@@ -61,9 +61,10 @@ module cruet_core
   localparam int unsigned CELLS = ROWS * DEPTH;
 
   logic start, abort, params_written, done, request_pending, key_streams, streamed;
-  logic array_used, aes_used;
+  logic array_used, aes_used, param_damaged;
+  logic [63:0] published_fold;
   command_e command;
-  error_e   error;
+  error_e error;
   item_e request_item, out_item;
   key_e key;
   phase_e phase;
@@ -108,6 +109,8 @@ module cruet_core
       .aes_used_i       (aes_used),
       .param_index_i    (param_index),
       .param_data_o     (param_data),
+      .param_damaged_o  (param_damaged),
+      .published_fold_i (published_fold),
       .*
   );
 
@@ -150,6 +153,8 @@ module cruet_core
         .aes_used_o       (aes_used),
         .param_index_o    (param_index),
         .param_data_i     (param_data),
+        .param_damaged_i  (param_damaged),
+        .published_fold_o (published_fold),
         .in_data_i        (s_axis_tdata),
         .in_keep_i        (s_axis_tkeep),
         .in_last_i        (s_axis_tlast),

@@ -13,16 +13,18 @@ module cruet_counters
 
     output logic [31:0] cycles_o,
     output logic [31:0] phase_cycles_o[PHASE_WAIT],  // by phase_e
+    output logic [31:0] check_cycles_o,
     output logic [63:0] wait_cycles_o,
     output logic [31:0] array_used_o,
     output logic [31:0] aes_used_o
 );
 
-  logic working_q, waiting_q, array_used_q, aes_used_q, wait_low_full_q;
+  logic working_q, checking_q, waiting_q, array_used_q, aes_used_q, wait_low_full_q;
   phase_e phase_q;
 
   always_ff @(posedge clk_i) begin
-    working_q <= busy_i && phase_i != PHASE_WAIT;
+    working_q <= busy_i && !(phase_i inside {PHASE_WAIT, PHASE_CHECK});
+    checking_q <= busy_i && phase_i == PHASE_CHECK;
     waiting_q <= busy_i && phase_i == PHASE_WAIT;
     phase_q <= phase_i;
     array_used_q <= busy_i && array_used_i;
@@ -39,13 +41,15 @@ module cruet_counters
       wait_low_full_q <= wait_cycles_o[31:0] == ~32'd1;
       if (wait_low_full_q) wait_cycles_o[63:32] <= wait_cycles_o[63:32] + 1'b1;
     end
-    if (array_used_q) array_used_o <= array_used_o + 1'b1;
-    if (aes_used_q) aes_used_o <= aes_used_o + 1'b1;
+    if (checking_q) check_cycles_o <= check_cycles_o + 1'b1;
+    if (array_used_q && !checking_q) array_used_o <= array_used_o + 1'b1;
+    if (aes_used_q && !checking_q) aes_used_o <= aes_used_o + 1'b1;
 
     if (clear_i) begin
-      {working_q, waiting_q, array_used_q, aes_used_q, wait_low_full_q} <= '0;
+      {working_q, checking_q, waiting_q, array_used_q, aes_used_q, wait_low_full_q} <= '0;
       cycles_o <= '0;
       for (int p = 0; p < int'(PHASE_WAIT); p++) phase_cycles_o[p] <= '0;
+      check_cycles_o <= '0;
       wait_cycles_o <= '0;
       array_used_o <= '0;
       aes_used_o <= '0;

@@ -34,25 +34,27 @@ module cruet_regs
     output logic            s_axil_rvalid,
     input  logic            s_axil_rready,
 
-    output logic           start_o,
-    output command_e       command_o,
-    output logic           abort_o,
-    output logic           params_written_o,
-    input  logic           busy_i,
-    input  logic           done_i,
-    input  error_e         error_i,
-    input  item_e          request_item_i,
-    input  logic           request_pending_i,
-    input  key_e           key_i,
-    input  logic           key_streams_i,
-    input  logic     [8:0] attempts_i,
-    input  logic           streamed_i,
-    input  phase_e         phase_i,
-    input  logic           array_used_i,
-    input  logic           aes_used_i,
+    output logic            start_o,
+    output command_e        command_o,
+    output logic            abort_o,
+    output logic            params_written_o,
+    input  logic            busy_i,
+    input  logic            done_i,
+    input  error_e          error_i,
+    input  item_e           request_item_i,
+    input  logic            request_pending_i,
+    input  key_e            key_i,
+    input  logic            key_streams_i,
+    input  logic     [ 8:0] attempts_i,
+    input  logic            streamed_i,
+    input  phase_e          phase_i,
+    input  logic            array_used_i,
+    input  logic            aes_used_i,
+    input  logic     [63:0] published_fold_i,
 
     input  logic [ 6:0] param_index_i,
-    output logic [15:0] param_data_o
+    output logic [15:0] param_data_o,
+    output logic        param_damaged_o  // its parity is wrong
 );
 
   address_t address;
@@ -71,7 +73,7 @@ module cruet_regs
       .*
   );
 
-  logic [31:0] cycles, phase_cycles[PHASE_WAIT], array_used, aes_used;
+  logic [31:0] cycles, check_cycles, phase_cycles[PHASE_WAIT], array_used, aes_used;
   logic [63:0] wait_cycles;
 
   cruet_counters u_counters (
@@ -83,6 +85,7 @@ module cruet_regs
       .aes_used_i,
       .cycles_o      (cycles),
       .phase_cycles_o(phase_cycles),
+      .check_cycles_o(check_cycles),
       .wait_cycles_o (wait_cycles),
       .array_used_o  (array_used),
       .aes_used_o    (aes_used)
@@ -94,15 +97,19 @@ module cruet_regs
 
   logic at_parameter;
   logic [6:0] bus_param_index;
-  (* ram_style = "distributed" *) logic [CORE_PARAMETER_BITS-1:0] params_q[CORE_PARAMETER_COUNT];
+  (* ram_style = "distributed" *) logic [CORE_PARAMETER_BITS:0] params_q[CORE_PARAMETER_COUNT];
+  logic [CORE_PARAMETER_BITS-1:0] written_param, read_param;
 
   assign at_parameter = address >= address_t'(CORE_PARAMETER_BASE);
   assign bus_param_index = address[8:2];
-  assign param_data_o = params_q[param_index_i];
+  assign written_param = write_data[CORE_PARAMETER_BITS-1:0];
+  assign read_param = params_q[bus_param_index][CORE_PARAMETER_BITS-1:0];
+  assign param_data_o = params_q[param_index_i][CORE_PARAMETER_BITS-1:0];
+  assign param_damaged_o = ^params_q[param_index_i];
 
   always_ff @(posedge clk_i) begin
     if (write && at_parameter && !busy) begin
-      params_q[bus_param_index] <= write_data[CORE_PARAMETER_BITS-1:0];
+      params_q[bus_param_index] <= {^written_param, written_param};
     end
   end
 
@@ -181,6 +188,10 @@ module cruet_regs
     status.attempts = attempts_i;
   end
 
+  // The fold of a signature that has not passed its check could tell of the key.
+  logic [63:0] fold;
+  assign fold = !busy && error_i == ERROR_NONE ? published_fold_i : '0;
+
   always_comb begin
     read_data = 'x;
     if (read) begin
@@ -202,7 +213,10 @@ module cruet_regs
         REG_WAIT_CYCLES_HIGH: read_data = wait_cycles[63:32];
         REG_ARRAY_USED:       read_data = array_used;
         REG_AES_USED:         read_data = aes_used;
-        default:              read_data = at_parameter ? 32'(params_q[bus_param_index]) : '0;
+        REG_CHECK_CYCLES:     read_data = check_cycles;
+        REG_FOLD_LOW:         read_data = fold[31:0];
+        REG_FOLD_HIGH:        read_data = fold[63:32];
+        default:              read_data = at_parameter ? 32'(read_param) : '0;
       endcase
     end
   end

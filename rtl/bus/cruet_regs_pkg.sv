@@ -9,7 +9,7 @@ package cruet_regs_pkg;
   localparam int unsigned CORE_PARAMETER_BITS = 'h10;
   localparam int unsigned CORE_ID = 'h43525554;
   localparam int unsigned CORE_VERSION_MAJOR = 'h1;
-  localparam int unsigned CORE_VERSION_MINOR = 'h1;
+  localparam int unsigned CORE_VERSION_MINOR = 'h2;
   localparam int unsigned CORE_BRIDGE_OFFSET = 'h1000;
   localparam int unsigned CORE_QUEUES_MAGIC = 'h43525551;
   // verilator lint_on UNUSEDPARAM
@@ -35,7 +35,10 @@ package cruet_regs_pkg;
     REG_WAIT_CYCLES_LOW = 10'h58,
     REG_WAIT_CYCLES_HIGH = 10'h5c,
     REG_ARRAY_USED = 10'h60,
-    REG_AES_USED = 10'h64
+    REG_AES_USED = 10'h64,
+    REG_CHECK_CYCLES = 10'h68,
+    REG_FOLD_LOW = 10'h70,
+    REG_FOLD_HIGH = 10'h74
   } reg_address_e;
 
   typedef enum logic [9:0] {
@@ -72,7 +75,6 @@ package cruet_regs_pkg;
     COMMAND_VERIFY_HASHED = 4'h9,
     COMMAND_EXPAND = 4'ha,
     COMMAND_DERIVE = 4'hb,
-    COMMAND_CHECK_DERIVED = 4'hc,
     COMMAND_FINGERPRINT = 4'hd
   } command_e;
 
@@ -112,7 +114,8 @@ package cruet_regs_pkg;
     PHASE_EXPANSION = 3'h2,
     PHASE_ARRAY = 3'h3,
     PHASE_SOLVER = 3'h4,
-    PHASE_WAIT = 3'h5
+    PHASE_WAIT = 3'h5,
+    PHASE_CHECK = 3'h6
   } phase_e;
 
   typedef struct packed {

@@ -38,6 +38,8 @@ module cruet_engine
 
     output logic [ 6:0] param_index_o,
     input  logic [15:0] param_data_i,
+    input  logic        param_damaged_i,
+    output logic [63:0] published_fold_o,
 
     input  logic [63:0] in_data_i,
     input  logic [ 7:0] in_keep_i,
@@ -52,7 +54,8 @@ module cruet_engine
     output logic         out_valid_o,
     input  logic         out_ready_i
 );
-  logic stopped, halt, too_short, too_long, parity_error, illegal, finished;
+  logic stopped, halt, too_short, too_long, illegal, finished;
+  logic scalar_error, param_error, count_error;
   command_e entry;
   issue_t   issue;
   value_t   result;
@@ -66,7 +69,7 @@ module cruet_engine
       .halt_i        (halt),
       .halt_code_i   (error_e'(issue.flags[$bits(error_e)-1:0])),
       .wrong_length_i(too_short || too_long),
-      .parity_error_i(parity_error),
+      .parity_error_i(scalar_error || param_error || count_error),
       .illegal_i     (illegal),
       .stopped_o     (stopped),
       .entry_o       (entry),
@@ -89,7 +92,8 @@ module cruet_engine
   fill_t fill;
   move_t move;
   item_e output_item;
-  logic four_rounds, set_position, clear_test;
+  logic four_rounds, set_position, clear_test, audit, checking;
+  logic [63:0] fold;
 
   cruet_controls #(
       .LANES(LANES)
@@ -107,6 +111,10 @@ module cruet_engine
       .attempts_o,
       .set_position_o(set_position),
       .clear_test_o  (clear_test),
+      .audit_o       (audit),
+      .checking_o    (checking),
+      .fold_i        (fold),
+      .published_fold_o,
       .mac_o         (mac),
       .fill_o        (fill),
       .move_o        (move)
@@ -118,7 +126,7 @@ module cruet_engine
   logic out_has_room, out_empty, any, streams_key, waiting;
   backlog_t mac_backlog, fill_backlog;
   logic [7:0] rank, in_keep;
-  logic [63:0] fold;
+  logic [10:0] received;
   logic [15:0] sponge_status;
 
   cruet_dispatcher #(
@@ -154,12 +162,16 @@ module cruet_engine
       .out_empty_i    (out_empty),
       .param_index_o,
       .param_data_i,
+      .param_damaged_i,
+      .parity_error_o (param_error),
       .two_beats_i    (format.two_beats),
       .key_i          (key_o),
       .rank_i         (rank),
       .any_i          (any),
       .fold_i         (fold),
+      .received_i     (received),
       .sponge_status_i(sponge_status),
+      .checking_i     (checking),
       .halt_o         (halt),
       .too_long_o     (too_long),
       .illegal_o      (illegal),
@@ -254,15 +266,15 @@ module cruet_engine
       .read_addr_i   (mover_reads_scalars ? mover_scalar_addr : array_scalar_addr),
       .read_data_o   (scalars),
       .wide_data_o   (array_scalars),
-      .parity_error_o(parity_error)
+      .parity_error_o(scalar_error)
   );
 
   // What feeds them.
   word_write_t aes_write, out_write;
-  logic [63:0] in_data;
+  logic [63:0] in_data, test_data;
   logic [2:0] in_offset;
   logic [3:0] in_take;
-  logic in_take_all;
+  logic in_take_all, test_valid;
 
   cruet_fill #(
       .LANES         (LANES),
@@ -304,9 +316,8 @@ module cruet_engine
       .position_i            (issue.a_plus_imm[7:0]),
       .sponge_busy_o         (sponge_busy),
       .sponge_status_o       (sponge_status),
-      .clear_test_i          (clear_test),
-      .any_o                 (any),
-      .fold_o                (fold),
+      .test_valid_o          (test_valid),
+      .test_data_o           (test_data),
       .in_data_i             (in_data),
       .in_offset_i           (in_offset),
       .in_keep_i             (in_keep),
@@ -326,6 +337,22 @@ module cruet_engine
       .cell_write_o          (mover_write),
       .cell_data_o           (mover_data),
       .cell_port_taken_next_i(array_write_next.valid)
+  );
+
+  cruet_test_sink u_test_sink (
+      .clk_i,
+      .rst_i(stopped),
+      .clear_i(clear_test),
+      .audit_i(audit),
+      .valid_i(test_valid),
+      .data_i(test_data),
+      .port_taken_i(in_valid_i && in_ready_o),
+      .port_keep_i(in_keep_i),
+      .port_data_i(in_data_i),
+      .any_o(any),
+      .fold_o(fold),
+      .received_o(received),
+      .parity_error_o(count_error)
   );
 
   cruet_stream_in u_stream_in (

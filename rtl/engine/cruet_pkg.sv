@@ -45,6 +45,12 @@ package cruet_pkg;
     return rows < 8 ? 8 : rows;
   endfunction
 
+  // The bytes that a low run of bits keeps: the place of its top bit, plus one.
+  function automatic logic [3:0] count_kept(logic [7:0] keep);
+    logic [7:0] top = keep & ~(keep >> 1);
+    return {top[7], |(top & 8'h78), |(top & 8'h66), |(top & 8'h55)};
+  endfunction
+
   typedef logic [REGISTER_BITS-1:0] value_t;
   typedef logic [CELL_BITS-1:0] cell_addr_t;
   typedef logic [SCALAR_BITS-1:0] scalar_addr_t;
@@ -195,6 +201,7 @@ package cruet_pkg;
     logic         has_records;
     count_t       records;
     logic         elements;
+    logic         joined;
     logic         pads;
   } move_t;
 

@@ -101,32 +101,36 @@ package cruet_isa_pkg;
     endcase
   endfunction
 
-  typedef enum logic [3:0] {
-    CONTROL_WIDTH = 4'd0,
-    CONTROL_NIBBLES = 4'd1,
-    CONTROL_FOUR_ROUNDS = 4'd2,
-    CONTROL_POLY_LOW = 4'd3,
-    CONTROL_POLY_HIGH = 4'd4,
-    CONTROL_GAP = 4'd5,
-    CONTROL_POSITION = 4'd6,
-    CONTROL_TEST = 4'd7,
-    CONTROL_OUTPUT = 4'd8,
-    CONTROL_KEY = 4'd9,
-    CONTROL_KEY_STREAMS = 4'd10,
-    CONTROL_ATTEMPTS = 4'd11,
-    CONTROL_SHIFT = 4'd12,
-    CONTROL_ROUNDS = 4'd13
+  typedef enum logic [4:0] {
+    CONTROL_WIDTH = 5'd0,
+    CONTROL_NIBBLES = 5'd1,
+    CONTROL_FOUR_ROUNDS = 5'd2,
+    CONTROL_POLY_LOW = 5'd3,
+    CONTROL_POLY_HIGH = 5'd4,
+    CONTROL_GAP = 5'd5,
+    CONTROL_POSITION = 5'd6,
+    CONTROL_TEST = 5'd7,
+    CONTROL_OUTPUT = 5'd8,
+    CONTROL_KEY = 5'd9,
+    CONTROL_KEY_STREAMS = 5'd10,
+    CONTROL_ATTEMPTS = 5'd11,
+    CONTROL_SHIFT = 5'd12,
+    CONTROL_ROUNDS = 5'd13,
+    CONTROL_AUDIT = 5'd14,
+    CONTROL_CHECKING = 5'd15,
+    CONTROL_PUBLISH = 5'd16
   } control_e;
 
-  typedef enum logic [2:0] {
-    STATUS_KEY = 3'd0,
-    STATUS_RANK = 3'd1,
-    STATUS_ANY = 3'd2,
-    STATUS_FOLD = 3'd3,
-    STATUS_FOLD_ANY = 3'd4,
-    STATUS_SPONGE = 3'd5,
-    STATUS_LANES = 3'd6,
-    STATUS_CELLS = 3'd7
+  typedef enum logic [3:0] {
+    STATUS_KEY = 4'd0,
+    STATUS_RANK = 4'd1,
+    STATUS_ANY = 4'd2,
+    STATUS_FOLD = 4'd3,
+    STATUS_FOLD_ANY = 4'd4,
+    STATUS_SPONGE = 4'd5,
+    STATUS_LANES = 4'd6,
+    STATUS_CELLS = 4'd7,
+    STATUS_RECEIVED = 4'd8
   } status_e;
 
   typedef enum logic [2:0] {
@@ -136,7 +140,8 @@ package cruet_isa_pkg;
     SOURCE_SPONGE = 3'd3,
     SOURCE_STATE = 3'd4,
     SOURCE_INPUT = 3'd5,
-    SOURCE_MESSAGE = 3'd6
+    SOURCE_MESSAGE = 3'd6,
+    SOURCE_PIECE = 3'd7
   } source_e;
 
   typedef enum logic [2:0] {
@@ -169,6 +174,7 @@ package cruet_isa_pkg;
 
   localparam int MOVE_FLAGS = 6;
   typedef struct packed {
+    logic is_joined;
     logic is_records;
     logic is_elements;
   } move_flags_t;

@@ -41,19 +41,13 @@ module cruet_move_planner
 );
   localparam int RATE_WORDS = 17, STATE_BYTES = 200;
 
-  // Amounts are masks of low bits, so that the least of several is their AND.
-  function automatic logic [3:0] count(logic [7:0] mask);
-    logic [7:0] top = mask & ~(mask >> 1);
-    return {top[7], |(top & 8'h78), |(top & 8'h66), |(top & 8'h55)};
-  endfunction
-
   // A word is eight bytes of the record, or eight elements.
   function automatic logic [7:0] whole(logic nibbles);
     return nibbles ? 8'h0f : 8'hff;
   endfunction
 
   logic running_q, last_word_q, permuted_q, nibbles_q, from_scalars_q, to_scalars_q, pads_q;
-  logic from_input_q, from_message_q, uses_rate_q, uses_sponge_q, to_output_q;
+  logic from_input_q, from_message_q, ends_with_item_q, uses_rate_q, uses_sponge_q, to_output_q;
   logic [11:0] word_q;
   logic [ 2:0] byte_q;
   logic [7:0] word_left_q, position_q;
@@ -74,14 +68,15 @@ module cruet_move_planner
   logic block_full, blocked, starved, ends_message, plans, permutes, moves;
   logic ends_word, ends_record, ends_move;
 
+  // Amounts are masks of low bits, so that the least of several is their AND.
   assign keep = word_left_q & (from_input_q ? in_keep_i : '1) &
       (uses_rate_q ? 8'hff >> position_q[2:0] : '1);
-  assign bytes = count(keep);
+  assign bytes = count_kept(keep);
   assign block_full = uses_rate_q && position_q[7:3] == 5'(RATE_WORDS);
   assign blocked = !running_q || (uses_sponge_q && sponge_busy_o);
   assign starved = from_input_q && !in_keep_i[0];
-  assign ends_message = !blocked && from_message_q && in_ended_i;
-  assign too_short_o = !blocked && from_input_q && !from_message_q && in_ended_i;
+  assign ends_message = !blocked && ends_with_item_q && in_ended_i;
+  assign too_short_o = !blocked && from_input_q && !ends_with_item_q && in_ended_i;
   assign waiting_o = !blocked && ((starved && !in_ended_i) || (to_output_q && !out_has_room_i));
   assign plans = !blocked && !starved && !(to_output_q && !out_has_room_i);
   assign permutes = plans && (block_full || pads_q);
@@ -133,7 +128,8 @@ module cruet_move_planner
       from_scalars_q <= move_i.source == SOURCE_SCALARS;
       to_scalars_q <= move_i.sink == SINK_SCALARS;
       from_message_q <= is_message;
-      from_input_q <= is_message || move_i.source == SOURCE_INPUT;
+      ends_with_item_q <= is_message || move_i.source == SOURCE_PIECE;
+      from_input_q <= move_i.source inside {SOURCE_INPUT, SOURCE_MESSAGE, SOURCE_PIECE};
       to_output_q <= move_i.sink == SINK_OUTPUT;
       uses_rate_q <= move_i.source == SOURCE_SPONGE || move_i.sink == SINK_SPONGE;
       uses_sponge_q <= move_i.source inside {SOURCE_SPONGE, SOURCE_STATE} ||
@@ -151,7 +147,7 @@ module cruet_move_planner
     if (permutes) {sponge_busy_o, position_q} <= {1'b1, 8'd0};
     if (sponge_busy_o || (running_q && move_i.sink == SINK_STATE)) permuted_q <= 1'b1;
     if (set_position_i) position_q <= position_i;
-    if (clear_i) {permuted_q, position_q} <= '0;
+    if (clear_i || rst_i) {permuted_q, position_q} <= '0;
     if (rst_i) sponge_busy_o <= 1'b0;
   end
 
@@ -170,6 +166,15 @@ module cruet_move_planner
   assign beat = offset[7:3] >= 5'(LANES / 8);
   assign beat_word = beat ? offset[7:3] - 5'(LANES / 8) : offset[7:3];
 
+  // The fold is a ring of eight bytes, so a joined chunk may run over the end of its word.
+  logic [2:0] test_end_q, test_offset;
+  assign test_offset = move_i.joined ? test_end_q : offset[2:0];
+
+  always_ff @(posedge clk_i) begin
+    if (moves && move_i.sink == SINK_TEST) test_end_q <= test_offset + bytes[2:0];
+    if (rst_i) test_end_q <= '0;
+  end
+
   always_ff @(posedge clk_i) begin
     from_o <= from_scalar;
     from_beat_o <= beat;
@@ -185,16 +190,17 @@ module cruet_move_planner
     chunk_o.ends_move <= ends_move;
     chunk_o.permutes <= permutes;
     unique case (move_i.source)
-      SOURCE_SCALARS:               chunk_o.from_offset <= from_scalar[2:0];
-      SOURCE_SPONGE:                chunk_o.from_offset <= position_q[2:0];
-      SOURCE_INPUT, SOURCE_MESSAGE: chunk_o.from_offset <= in_offset_i;
-      default:                      chunk_o.from_offset <= offset[2:0];
+      SOURCE_SCALARS:                             chunk_o.from_offset <= from_scalar[2:0];
+      SOURCE_SPONGE:                              chunk_o.from_offset <= position_q[2:0];
+      SOURCE_INPUT, SOURCE_MESSAGE, SOURCE_PIECE: chunk_o.from_offset <= in_offset_i;
+      default:                                    chunk_o.from_offset <= offset[2:0];
     endcase
     unique case (move_i.sink)
       SINK_SCALARS: {chunk_o.to_word, chunk_o.to_offset} <= {offset[7:3], to_scalar[2:0]};
       SINK_CELLS:   {chunk_o.to_word, chunk_o.to_offset} <= {beat_word, offset[2:0]};
       SINK_SPONGE:  {chunk_o.to_word, chunk_o.to_offset} <= position_q;
       SINK_OUTPUT:  {chunk_o.to_word, chunk_o.to_offset} <= {offset[7:3], 3'd0};
+      SINK_TEST:    {chunk_o.to_word, chunk_o.to_offset} <= {offset[7:3], test_offset};
       default:      {chunk_o.to_word, chunk_o.to_offset} <= offset;
     endcase
   end

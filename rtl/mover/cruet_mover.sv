@@ -1,5 +1,5 @@
 // Runs `move` and `pad`: carries up to eight bytes a cycle between the streams, the sponge, scalar
-// memory and key memory. It owns the sponge, and the `test` sink.
+// memory and key memory. It owns the sponge.
 module cruet_mover
   import cruet_isa_pkg::*;
   import cruet_pkg::*;
@@ -24,9 +24,8 @@ module cruet_mover
     output logic        sponge_busy_o,
     output logic [15:0] sponge_status_o,
 
-    input  logic        clear_test_i,
-    output logic        any_o,
-    output logic [63:0] fold_o,
+    output logic        test_valid_o,
+    output logic [63:0] test_data_o,
 
     input  logic [63:0] in_data_i,
     input  logic [ 2:0] in_offset_i,
@@ -165,13 +164,8 @@ module cruet_mover
       .read_data_o(lane)
   );
 
-  always_ff @(posedge clk_i) begin
-    if (chunk.valid && sink == SINK_TEST) begin
-      any_o  <= any_o || data != '0;
-      fold_o <= fold_o ^ data;
-    end
-    if (clear_test_i || rst_i) {any_o, fold_o} <= '0;
-  end
+  assign test_valid_o = chunk.valid && sink == SINK_TEST;
+  assign test_data_o  = data;
 
   // A beat of a cell is put together here. Only a move of one beat may run beside the array, so
   // nothing follows a beat that has to wait for the write port.

@@ -25,6 +25,11 @@ module cruet_controls
     output logic    [8:0] attempts_o,
     output logic          set_position_o,
     output logic          clear_test_o,
+    output logic          audit_o,
+    output logic          checking_o,
+
+    input  logic [63:0] fold_i,
+    output logic [63:0] published_fold_o,
 
     output mac_t  mac_o,
     output fill_t fill_o,
@@ -39,7 +44,7 @@ module cruet_controls
   cell_addr_t d_step_q, a_step_q, b_step_q, d_outer_q, a_outer_q, b_outer_q;
   logic [7:0] shift_q, rounds_q;
 
-  logic sets;
+  logic sets, publishes_q;
   control_e control;
   logic [15:0] value;
   logic [7:0] bytes;
@@ -50,6 +55,7 @@ module cruet_controls
   assign bytes = format_o.nibbles ? width_q[8:1] : width_q[7:0];
   assign set_position_o = sets && control == CONTROL_POSITION;
   assign clear_test_o = sets && control == CONTROL_TEST;
+  assign audit_o = sets && control == CONTROL_AUDIT;
 
   always_ff @(posedge clk_i) begin
     if (sets) begin
@@ -66,6 +72,7 @@ module cruet_controls
         CONTROL_ATTEMPTS:    attempts_o <= value[8:0];
         CONTROL_SHIFT:       shift_q <= value[7:0];
         CONTROL_ROUNDS:      rounds_q <= value[7:0];
+        CONTROL_CHECKING:    checking_o <= value != '0;
         default:             ;
       endcase
     end
@@ -89,7 +96,11 @@ module cruet_controls
     format_o.first_bytes <= bytes > 8'(LANES) ? 7'(LANES) : 7'(bytes);
     format_o.last_bytes  <= bytes > 8'(LANES) ? 7'(bytes - 8'(LANES)) : 7'(bytes);
 
-    if (start_i || rst_i) attempts_o <= '0;
+    // The last bytes of a move reach the fold a cycle after the move has finished.
+    publishes_q          <= sets && control == CONTROL_PUBLISH;
+    if (publishes_q) published_fold_o <= fold_i;
+
+    if (start_i || rst_i) {attempts_o, checking_o, published_fold_o} <= '0;
     if (drop_key_i || rst_i) begin
       key_o <= KEY_NONE;
       key_streams_o <= 1'b0;
@@ -141,6 +152,7 @@ module cruet_controls
         has_records: move_flags.is_records,
         records: count_q,
         elements: move_flags.is_elements,
+        joined: move_flags.is_joined,
         pads: issue_i.opcode == OP_PAD
     };
     // Between two places in scalar memory nothing is packed.

@@ -45,12 +45,16 @@ module cruet_dispatcher
 
     output logic [ 6:0] param_index_o,
     input  logic [15:0] param_data_i,
+    input  logic        param_damaged_i,
+    output logic        parity_error_o,
     input  logic        two_beats_i,
     input  key_e        key_i,
     input  logic [ 7:0] rank_i,
     input  logic        any_i,
     input  logic [63:0] fold_i,
+    input  logic [10:0] received_i,
     input  logic [15:0] sponge_status_i,
+    input  logic        checking_i,
 
     output logic   halt_o,
     output logic   too_long_o,
@@ -76,7 +80,7 @@ module cruet_dispatcher
   assign settled = issue_i.age >= RESULT_LATENCY;
 
   logic from_host, to_host, several_beats, moving, may_move;
-  assign from_host = move_i.source inside {SOURCE_INPUT, SOURCE_MESSAGE};
+  assign from_host = move_i.source inside {SOURCE_INPUT, SOURCE_MESSAGE, SOURCE_PIECE};
   assign to_host = move_i.sink == SINK_OUTPUT;
   assign several_beats = move_i.sink == SINK_CELLS && (two_beats_i || move_i.has_records);
   assign may_move = (quiet || !(from_host || to_host)) &&
@@ -151,8 +155,9 @@ module cruet_dispatcher
   end
 
   always_ff @(posedge clk_i) begin
-    param_index_o <= reads_param ? issue_i.a_plus_imm[6:0] : scan_index;
-    unique case (status_e'(issue_i.flags[$bits(
+    param_index_o  <= reads_param ? issue_i.a_plus_imm[6:0] : scan_index;
+    parity_error_o <= issued[OP_PARAM] && issue_i.age == 2'd1 && param_damaged_i;
+    case (status_e'(issue_i.flags[$bits(
         status_e
     )-1:0]))
       STATUS_KEY:      result_o <= value_t'(key_i);
@@ -163,6 +168,7 @@ module cruet_dispatcher
       STATUS_SPONGE:   result_o <= value_t'(sponge_status_i);
       STATUS_LANES:    result_o <= value_t'(LANES);
       STATUS_CELLS:    result_o <= two_beats_i ? value_t'(CELLS / 2) : value_t'(CELLS);
+      default:         result_o <= value_t'(received_i);
     endcase
     if (issue_i.opcode == OP_PARAM) result_o <= value_t'(param_data_i);
     if (issue_i.opcode == OP_SCANNED) result_o <= value_t'(scan_passed);
@@ -176,6 +182,7 @@ module cruet_dispatcher
 
   always_comb begin
     if (waiting_o) phase_o = PHASE_WAIT;
+    else if (checking_i) phase_o = PHASE_CHECK;
     else if (solve_o) phase_o = PHASE_SOLVER;
     else if (!fill_idle) phase_o = PHASE_EXPANSION;
     else if (!array_idle) phase_o = PHASE_ARRAY;

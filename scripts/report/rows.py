@@ -51,10 +51,17 @@ def targets() -> dict[tuple[str, str], dict[str, int]]:
     return {(alg, build): most for build, algs in builds for alg, most in algs.items()}
 
 
+def _count(results: Results, alg: str, build: str, name: str) -> int:
+    """An operation's cycles, those of a signature's check, or the two together."""
+    sign = results[alg, build, "sign"]
+    checks = {"check": sign["check_cycles"], "checked": sign["cycles"] + sign["check_cycles"]}
+    return int(checks[name] if name in checks else results[alg, build, name]["cycles"])
+
+
 def misses(results: Results) -> Iterator[str]:
     for (alg, build), most in targets().items():
         for op, target in most.items():
-            if (cycles := results[alg, build, op]["cycles"]) > target:
+            if (cycles := _count(results, alg, build, op)) > target:
                 yield f"{alg} {op} on {build}: {cycles:,} cycles, target {target:,}"
 
 
@@ -82,6 +89,6 @@ def recorded() -> Results:
 
 
 def record(entries: list[dict[str, Any]]) -> None:
-    kept = ("alg", "build", "op", "cycles", "streamed")
-    lines = (json.dumps({name: entry[name] for name in kept}) for entry in entries)
+    kept = ("alg", "build", "op", "cycles", "check_cycles", "streamed")
+    lines = (json.dumps({name: each[name] for name in kept if name in each}) for each in entries)
     RECORDED.write_text("".join(f"{line}\n" for line in lines))

@@ -9,7 +9,7 @@ from cruet.figures.published import fastest, published
 from cruet.hdl.builds import all_builds, find_build
 from scripts import markdown
 from scripts.report.floors import floor
-from scripts.report.rows import FAST, ON_EVERY_BUILD, OPERATIONS, Results, rows
+from scripts.report.rows import FAST, ON_EVERY_BUILD, OPERATIONS, Results, Row, rows
 from scripts.report.vivado import Routed
 
 PAGE = paths.ROOT / "docs" / "performance.md"
@@ -56,8 +56,8 @@ def headline(results: Results) -> str:
             best = fastest(row.alg, op)
             line.append(f"**{results[row.alg, row.build, op]['cycles']:,}**")
             line[-1] += f" ({best.cycles:,})" if best else ""
-        lines.append(line)
-    return _table(["instance", "build", *OPERATIONS], lines, text_columns=2)
+        lines.append([*line, f"{results[row.alg, row.build, 'sign']['check_cycles']:,}"])
+    return _table(["instance", "build", *OPERATIONS, "a signature's check"], lines, text_columns=2)
 
 
 def headline_area() -> str:
@@ -79,6 +79,11 @@ def _comparison(results: Results, scheme: str) -> str:
         entry = results[alg, build, op]
         return f"{entry['cycles']:,}{_STREAMED * entry['streamed']}"
 
+    def checks(row: Row) -> list[str]:
+        places = [(row.alg, row.build), (row.alg, default), (row.in_round_3, row.build)]
+        here, *elsewhere = (f"{results[a, b, 'sign']['check_cycles']:,}" for a, b in places)
+        return ["", "", "its check", here, "", "", "", *elsewhere]
+
     lines = []
     for row in (row for row in rows() if row.alg.startswith(scheme)):
         for op in OPERATIONS:
@@ -93,6 +98,8 @@ def _comparison(results: Results, scheme: str) -> str:
                 count(row.in_round_3, row.build, op),
             ]
             lines.append(line[: len(heading)])
+            if op == "sign":
+                lines.append(checks(row)[: len(heading)])
     return _table(heading, lines, text_columns=3)
 
 
@@ -105,8 +112,9 @@ def _phases(results: Results) -> str:
             shares = [f"{share:.0%}" for share in entry["utilisation"].values()]
             outside = entry.get("load_cycles", 0) + entry.get("export_cycles", 0)
             lines.append([f"`{alg}`" * (op == OPERATIONS[0]), op, *phases, *shares, f"{outside:,}"])
+            lines[-1].append(f"{entry['check_cycles']:,}" if op == "sign" else "")
     heading = ["instance", "operation", *entry["phases"], "array used", "AES used"]
-    return _table([*heading, "load or export"], lines, text_columns=2)
+    return _table([*heading, "load or export", "check"], lines, text_columns=2)
 
 
 def _area() -> str:

@@ -128,6 +128,7 @@ class Generator:
         flags = some("elements", "records")
         if source == sink and source != "input":
             flags = flags.removesuffix(".records")
+        flags += some("joined") * (sink == "test")
         halved = self.nibbles and "elements" in flags
         length = between(1, (self.size << halved) if source == "cells" else 90)
         if sink == "cells":  # all of it, so that no byte is undefined
@@ -156,6 +157,7 @@ class Generator:
 
     def finish(self):
         self.input += random.randbytes(between(0, 150))
+        self.call("move sponge, piece, {}", between(1, 150))
         self.emit("move sponge, message, zero", "close", "pad")
         self.call("move output, sponge, {}", 16)
         self.call("shape {}, {}", CELLS, 0)

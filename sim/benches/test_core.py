@@ -11,11 +11,11 @@ import cocotb
 import pytest
 
 from cruet import find_algorithm
-from cruet.isa.assembler import assemble, assemble_file
 from sim import vectors
 from sim.arm.golden import MODELS, golden_model
 from sim.benches.common import assert_same_bytes
 from sim.benches.core import Command, Core, Error, Item, Key, run_core_bench
+from sim.model.loading import with_instruction
 
 TINY = "uov-r3-q256n29m11-pkc-skc"
 TINY_EXPANDED = "uov-r3-q16n34m10-classic"
@@ -203,23 +203,14 @@ async def keeps_its_key_through_a_wrong_length_or_an_abort(dut):
     assert (cut.error, cut.key) == (Error.LENGTH, Key.NONE)
 
 
-def with_instruction(old, new):
-    """The microcode, with one instruction changed as a fault might change it."""
-    program = assemble_file()
-    (address,) = (at for at, line in enumerate(program.lines) if line.text.split() == old.split())
-    words = list(program.words)
-    words[address] = assemble(new).words[0] if new else 0
-    return dataclasses.replace(program, words=tuple(words))
-
-
 SKIPPED = "mov zero, zero"
 
 
 @cocotb.test(**LIMIT)
 @cocotb.parametrize(
     fault=[
-        (TINY, "mac.acc vinegar_cells, oil_cells, x", SKIPPED, Error.FAULT),
-        (MAYO, "mac.acc sums, oil_piece, x", SKIPPED, Error.FAULT),
+        (TINY, "mac rows, system, x", SKIPPED, Error.FAULT),
+        (MAYO, "move scalars[salt], scalars[random], salt_bytes", SKIPPED, Error.FAULT),
         (TINY, "solve x, work, m", "", Error.INSTRUCTION),
     ]
 )
@@ -229,6 +220,17 @@ async def wipes_itself_after_a_fault(dut, fault):
     example = await loaded(core, alg)
     result = await core.run(Command.SIGN, **example.items())
     assert (result.error, result.key, result.outputs) == (error, Key.NONE, {})
+
+
+@cocotb.test(**LIMIT)
+@cocotb.parametrize(
+    fault=[(TINY, "mac.acc vinegar_cells, oil_cells, x"), (MAYO, "mac.acc sums, oil_piece, x")]
+)
+async def withholds_a_signature_with_no_oil_part(dut, fault):
+    core = await Core.start(dut, with_instruction(fault[1], SKIPPED))
+    example = await loaded(core, fault[0])
+    result = await core.run(Command.SIGN, **example.items())
+    assert (result.error, result.outputs) == (Error.ATTEMPTS, {})
 
 
 @cocotb.test(**LIMIT)

@@ -94,6 +94,6 @@ async def output_comes_one_item_at_a_time(dut):
 
 
 def test_queues():
-    used = ("cruet_regs_pkg", "cruet_fifo", "cruet_axil_port", "cruet_queues")
-    sources = [path for path in unit_sources("bus") if path.stem in used]
+    used = ("cruet_regs_pkg", "cruet_delay", "cruet_fifo", "cruet_axil_port", "cruet_queues")
+    sources = [path for path in unit_sources("bus", "array") if path.stem in used]
     run_bench(__file__, "cruet_queues", sources=sources, watch=["cruet_fifo.words_q"])

@@ -100,6 +100,7 @@ async def keeps_parameters(dut):
     for index, word in enumerate(words):
         await step(dut, param_index_i=index)
         assert await bench.read(index) == int(dut.param_data_o.value) == word
+        assert not dut.param_damaged_o.value
 
 
 @cocotb.test()
@@ -156,11 +157,20 @@ async def counts_each_operation_afresh(dut):
         for _ in range(300):
             phase, array, aes = random.choice(MAP.enums["phase"].members), chance(0.7), chance(0.3)
             await step(dut, busy_i=1, phase_i=phase.value, array_used_i=array, aes_used_i=aes)
-            counts.update(ARRAY_USED=int(array), AES_USED=int(aes))
-            waiting = phase.name == "WAIT"
-            counts.update(["WAIT_CYCLES_LOW"] if waiting else ["CYCLES", f"{phase.name}_CYCLES"])
+            if phase.name != "CHECK":
+                counts.update(ARRAY_USED=int(array), AES_USED=int(aes))
+            apart = {"WAIT": ["WAIT_CYCLES_LOW"], "CHECK": ["CHECK_CYCLES"]}
+            counts.update(apart.get(phase.name, ["CYCLES", f"{phase.name}_CYCLES"]))
         drive(dut, busy_i=0, array_used_i=1, aes_used_i=1)
         assert {name: await bench.read(name) for name in counts} == counts
+
+
+@cocotb.test()
+async def shows_the_fold_only_of_a_signature_that_has_passed(dut):
+    bench = await Bench(dut).start()
+    for busy, error, shown in [(0, 0, [5, 7]), (1, 0, [0, 0]), (0, 5, [0, 0])]:
+        await step(dut, published_fold_i=7 << 32 | 5, busy_i=busy, error_i=error)
+        assert [await bench.read("FOLD_LOW"), await bench.read("FOLD_HIGH")] == shown
 
 
 @cocotb.test()
@@ -175,5 +185,6 @@ async def waits_pass_32_bits(dut):
 
 def test_regs():
     sources = [path for path in unit_sources("bus") if not path.stem.startswith("cruet_core")]
+    sources += unit_sources("cruet_delay")
     public = ["cruet_counters.wait_cycles_o"]
     run_bench(__file__, "cruet_regs", PARAMETERS, sources=sources, public=public)

@@ -70,7 +70,8 @@ def measure(
     with _keeping_warm(device, True):
         if cold.cycles and algorithm.scheme == "uov" and algorithm.compact_secret_key:
             sign()
-            cold.cached_cycles = device.last_report.cycles if device.last_report.cached else None
+            if (warm := device.last_report).cached:
+                cold.cached_cycles, cold.cached_check_cycles = warm.cycles, warm.check_cycles
         if board_clock:
             cold.board_per_second = _steady_rate(device, pair.secret, random, board_clock)
     yield cold

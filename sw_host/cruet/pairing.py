@@ -104,6 +104,13 @@ def derive_public_key(key: SecretKey, hint: PublicKey | None = None) -> PublicKe
     return pair.public if _same_secret(pair.secret.data, key.data) else None
 
 
+def remembered_public_key(key: SecretKey) -> PublicKey | None:
+    """As `derive_public_key`, but once for each key."""
+    if key not in _known_pairs and seed_covers(key) == "all" and (public := derive_public_key(key)):
+        _known_pairs[key] = public
+    return _known_pairs.get(key)
+
+
 def seed_of(key: SecretKey) -> tuple[bytes, PublicKey]:
     """The seed that generates exactly this UOV or MAYO key, and its public key."""
     if (seed := keygen_seed(key, key.public)) is None:

@@ -78,9 +78,9 @@ def _collect(records, items):
         records = records[end:]
 
 
-def batch(operation, entries, flags=0, hashed=False):
+def batch(operation, entries, reserved=0, hashed=False):
     """A BATCH request. Each entry is its fixed bytes and its message."""
-    fields = {"operation": operation, "flags": flags, "fixed_bytes": len(entries[0][0])}
+    fields = {"operation": operation, "reserved": reserved, "fixed_bytes": len(entries[0][0])}
     return protocol.pack("batch_t", **fields) + b"".join(
         (len(message) | hashed << 15).to_bytes(2, "little") + fixed + message
         for fixed, message in entries

@@ -58,27 +58,74 @@ def data(item, contents, flags=1):
     return protocol.pack("data_t", item=item, flags=flags) + contents
 
 
-@pytest.mark.parametrize("message", [b"corrupt", b"fault", b"hang", b"leak"])
-def test_a_fault_releases_nothing_and_wipes_the_slots(port, message):
+FAILURES = [b"damage", b"fault", b"hang", b"spin", b"leak", b"long", b"upset signature"]
+
+
+@pytest.mark.parametrize("message", FAILURES)
+def test_an_upset_costs_one_signature(port, message):
     device = connect(port)
     slot, public = device.keygen_slot(TINY, seed=SEED)
-    with pytest.raises(FaultError, match="nothing was released"):
-        device.sign(slot, message, public=public, check=True, random=SALT)
+    for _ in range(3):
+        device.sign(slot, b"cold, and then warm")
+        with pytest.raises(FaultError, match="try again"):
+            device.sign(slot, message, random=SALT)
+        assert device.verify(public, b"next", device.sign(slot, b"next"))
+        list(device.sign_many(slot, [b"cold", b"warm"]))
     assert SALT not in port.received
     assert SEED[:7] not in port.received
+
+
+@pytest.mark.parametrize("message", FAILURES)
+@pytest.mark.parametrize("between", [[], [b"a cold key signs well"]])
+def test_a_failure_that_persists_wipes_the_slots(port, message, between):
+    device = connect(port)
+    slot, _ = device.keygen_slot(TINY, seed=SEED)
+    for error in ("try again", "every key is wiped"):
+        list(device.sign_many(slot, between))
+        with pytest.raises(FaultError, match=error):
+            device.sign(slot, message, random=SALT)
+    assert SALT not in port.received
     assert device.slots() == []
     pair = device.keygen(TINY)
     assert device.verify(pair.public, b"next", device.sign(pair.secret, b"next"))
 
 
-@pytest.mark.parametrize("message", [b"upset slot", b"upset signature"])
-def test_an_upset_in_the_firmwares_memory_is_a_fault(port, message):
+@pytest.mark.parametrize("message", FAILURES)
+def test_a_key_that_has_failed_signs_no_more(port, message):
+    host = RawHost(port)
+    host.store(0, words_for(TINY), SEED)
+    host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
+    reply = host.request(Command.BATCH, batch(Operation.SIGN, [(SALT, message), (SALT, b"next")]))
+    assert (reply[0], SALT in port.received) == (Status.OK, False)
+    assert host.operate(Operation.SIGN, {Item.RANDOM: SALT}).status == Status.OUT_OF_TURN
+    assert host.request(Command.RESUME_SLOT, b"\0") == (Status.OK, b"")
+
+
+def test_attempts_without_end_are_cut_short_and_cost_no_slot(port):
+    host = RawHost(port)
+    host.store(0, words_for(TINY), SEED)
+    for _ in range(3):
+        host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
+        ending = host.operate(Operation.SIGN, {Item.RANDOM: SALT, Item.MESSAGE: b"retry"})
+        assert (ending.error, SALT in port.received) == (CoreError.ATTEMPTS, False)
+
+
+def test_a_load_that_skips_the_key_is_an_upset(port):
+    device = connect(port)
+    slot, public = device.keygen_slot(TINY, seed=SEED)
+    device.keep_warm = False
+    device.sign(slot, b"skip")
+    with pytest.raises(FaultError, match="try again"):
+        device.sign(slot, b"m")
+    assert device.verify(public, b"m", device.sign(slot, b"m"))
+
+
+def test_an_upset_in_the_firmwares_memory_is_a_fault(port):
     device = connect(port)
     slot, _ = device.keygen_slot(TINY, seed=SEED)
-    if message == b"upset slot":
-        device.sign(slot, message)
-    with pytest.raises(FaultError, match="nothing was released"):
-        connect(port).sign(slot, message)
+    device.sign(slot, b"upset slot")
+    with pytest.raises(FaultError, match="every key is wiped"):
+        connect(port).sign(slot, b"m")
 
 
 def test_the_host_discards_a_wrong_signature_and_wipes_the_device(port):
@@ -104,23 +151,14 @@ def test_start_up_stops_and_wipes_a_core_that_a_trap_left_running():
         assert connect(process).info()["selftest"] == "passed"
 
 
-@pytest.mark.parametrize("failure", ["wrong public key", "long signature", "own matrices"])
-def test_what_a_host_can_cause_discards_the_signature_and_keeps_the_slots(port, cpu, failure):
-    host, words = RawHost(port), words_for(TINY)
-    host.store(0, words, SEED)
-    host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
-    if failure == "wrong public key":
+def test_a_wrong_public_key_discards_the_signature_and_keeps_the_slots(port, cpu):
+    host = RawHost(port)
+    host.store(0, words_for(TINY), SEED)
+    for _ in range(2):
+        host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
         host.operate(Operation.SIGN, {Item.RANDOM: SALT}, flags=StartFlag.HOLD)
         ending = host.operate(Operation.CHECK, {Item.PUBLIC_KEY: cpu.keygen(TINY).public.data})
         assert ending.error == CoreError.INVALID_SIGNATURE
-    elif failure == "long signature":
-        ending = host.operate(Operation.SIGN, {Item.RANDOM: SALT, Item.MESSAGE: b"long"})
-        assert ending.status == Status.TOO_LONG
-    else:
-        words[WORD["SECRET_COMPACT"]] = 0
-        host.operate(Operation.LOAD_SECRET, {Item.SECRET_KEY: bytes(32)}, words)
-        ending = host.operate(Operation.SIGN, {Item.RANDOM: SALT, Item.MESSAGE: b"fault"})
-        assert ending.error == CoreError.FAULT
     assert SALT not in port.received
     host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
     assert host.operate(Operation.SIGN, {Item.RANDOM: SALT}).items[Item.SIGNATURE].endswith(SALT)
@@ -240,8 +278,7 @@ def test_a_held_signature_leaves_only_through_its_check(port, link):
         (Command.BATCH, batch(Operation.SIGN, [(SALT, b"no key")]), Status.OUT_OF_TURN),
         (Command.BATCH, batch(Operation.SIGN, [(SALT, b"cut")])[:-1], Status.MALFORMED),
         (Command.BATCH, batch(Operation.KEYGEN, [(SALT, b"")]), Status.MALFORMED),
-        (Command.BATCH, batch(Operation.VERIFY, [(SALT, b"")], flags=1), Status.MALFORMED),
-        (Command.BATCH, batch(Operation.SIGN, [(SALT, b"")], flags=2), Status.MALFORMED),
+        (Command.BATCH, batch(Operation.SIGN, [(SALT, b"")], reserved=1), Status.MALFORMED),
         (Command.RESUME_SLOT, b"\x08", Status.SLOT_EMPTY),
         (Command.SET_BAUD, protocol.pack("baud_t", baud=115_199), Status.MALFORMED),
         (Command.SET_BAUD, protocol.pack("baud_t", baud=7_500_001), Status.MALFORMED),

@@ -62,7 +62,7 @@ class Twins:
         if self.secret_is_loaded and operation in (Operation.KEYGEN, Operation.EXPORT):
             first.items[Item.PUBLIC_KEY] = second.items[Item.PUBLIC_KEY] = b""
             assert first.items == second.items
-        elif self.secret_is_loaded and operation in (*SIGNING, Operation.CHECK_DERIVED):
+        elif self.secret_is_loaded and operation in SIGNING:
             first.items[Item.SIGNATURE] = second.items[Item.SIGNATURE] = b""
             assert first.items == second.items or _attempts(first) != _attempts(second)
         else:
@@ -98,7 +98,7 @@ class Twins:
         entries = [
             (inputs[0][fixed], each[Item.DIGEST if hashed else Item.MESSAGE]) for each in inputs
         ]
-        request = batch(operation, entries, signs and self.choose.random() < 0.3, hashed)[:2048]
+        request = batch(operation, entries, hashed=hashed)[:2048]
         if not (self.secret_is_loaded and signs):
             self.request(Command.BATCH, request)
             return
@@ -107,13 +107,13 @@ class Twins:
         )
         assert status == other_status != Status.FAULT
         for (a, _), (b, _) in zip(batches.outcomes(one), batches.outcomes(two), strict=True):
-            assert a.check_cycles == b.check_cycles
-            assert a.result.cycles == b.result.cycles or a.result.status != b.result.status
+            cycles = {(each.result.cycles, each.result.check_cycles) for each in (a, b)}
+            assert len(cycles) == 1 or a.result.status != b.result.status
 
     def try_warming_up(self):
-        self.keys_used(Operation.DERIVE, Operation.EXPAND)
+        self.keys_used(Operation.EXPAND)
         self.operate(self.choose.choice(SIGNING), flags=StartFlag.HOLD)
-        self.operate(self.choose.choice([Operation.CHECK, Operation.CHECK_DERIVED]))
+        self.operate(Operation.CHECK)
         self.try_a_batch()
 
     def try_resuming(self):

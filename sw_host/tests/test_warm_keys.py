@@ -24,7 +24,7 @@ def test_a_slot_stays_warm_and_checks_without_its_public_key(tap, cpu):
     reports = []
     for _ in range(3):
         tap.cost()
-        signature, report = sign_in_a_session(tap, slot, random=SALT, check=True)
+        signature, report = sign_in_a_session(tap, slot, random=SALT)
         assert signature == cpu.sign(pair.secret, b"m", random=SALT)
         assert tap.cost()[0] <= 2000
         reports.append(report)
@@ -38,18 +38,18 @@ def test_a_slot_stays_warm_and_checks_without_its_public_key(tap, cpu):
     ("alg", "cached"),
     [
         ("uov-paper-q16n48m20-pkc-skc", True),
-        ("uov-r2-q256n130m50-pkc-skc-aes4", False),  # neither S nor P3 fits
-        ("uov-r3-Is-pkc-skc-aes4", False),  # P3 fits
+        ("uov-r2-q256n130m50-pkc-skc-aes4", False),  # S does not fit
         ("mayo-r3-2", False),
     ],
 )
 def test_a_warm_key_signs_as_a_cold_one_does(rtl, cpu, alg, cached):
     pair = cpu.keygen(alg, seed=bytes(cruet.find_algorithm(alg).keygen_random_bytes))
     salt = bytes(pair.public.algorithm.sign_random_bytes)
-    for number, check in enumerate([False, False, True, True] if cached else [True, True]):
+    for number, check in enumerate([False, True, False]):
         signature = rtl.sign(pair.secret, bytes([number]), random=salt, check=check)
         assert signature == cpu.sign(pair.secret, bytes([number]), random=salt)
         assert rtl.last_report.cached == (cached and number > 0)
+        assert rtl.last_report.check_cycles > rtl.last_report.cycles / 2
 
 
 @pytest.mark.parametrize("event", ["zeroize", "erase", "replace", "another key", "selftest"])
@@ -57,9 +57,9 @@ def test_a_cache_goes_with_its_key(tap, cpu, event):
     old, new = cpu.keygen(TINY), cpu.keygen(TINY)
     with connect(tap) as device:
         slot = device.load_slot(old.secret)
-        list(device.sign_many(slot, [b"a", b"b"], check=True))
+        list(device.sign_many(slot, [b"a", b"b"]))
     host = RawHost(tap)
-    assert host.request(Command.RESUME_SLOT, b"\0")[1] == bytes([1, 3, 0, 0])
+    assert host.request(Command.RESUME_SLOT, b"\0")[1] == bytes([1, 1, 0, 0])
     words = protocol.parameter_words(slot.algorithm)
     {
         "zeroize": lambda: host.request(Command.ZEROIZE),
@@ -101,12 +101,11 @@ def test_a_hosts_matrices_drop_the_caches(tap, cpu):
     host.store(0, protocol.parameter_words(pair.public.algorithm), pair.secret.data)
     host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
     cold = cycles_to_sign()
-    assert [host.operate(each).error for each in (Operation.DERIVE, Operation.EXPAND)] == [0, 0]
+    assert host.operate(Operation.EXPAND).error == CoreError.NONE
     assert cycles_to_sign() < cold
     assert host.operate(Operation.CHECK, inputs).error == CoreError.NONE
     assert host.request(Command.RESUME_SLOT, b"\0")[1] == bytes([1, 0, 0, 0])
     assert cycles_to_sign() == cold
-    assert host.operate(Operation.CHECK_DERIVED).error == CoreError.SEQUENCE
 
 
 @pytest.mark.parametrize("form", ["pkc-skc", "classic"])

@@ -28,9 +28,10 @@
     bne     \value, choice, bad_parameters
 .endm
 
-; Each scheme has its own copy of this, so that MAYO's scan of its pairs can run meanwhile.
-.macro count_cells
-.local left
+; Each scheme calls this itself, so that MAYO's scan of its pairs can run meanwhile.
+.proc count_cells
+.out    p1_cells, p2_cells, p3_cells, pieces
+.local  left
     triangle p1_cells, v
     triangle p3_cells, o
     mul     p2_cells, v, o
@@ -40,17 +41,42 @@
     addi    pieces, pieces, 1
     sub     left, left, m
     blt     zero, left, .count_pieces
-.endm
+    ret
+.endproc
 
-; Forgets the loaded key, reads the parameters, and refuses what this build cannot run.
 .proc configure
-.out    one, n, m, v, o, k, seed_bytes, salt_bytes, public_compact, secret_compact, is_mayo
-.out    cell_bytes, p1_cells, p2_cells, p3_cells, pieces, pairs, unknowns, list_cells
-.out    drawn_bytes, top, squeeze_oil, signature, oil, may_check
-.local  version, aes_rounds, field_bits, nibbles, odd, widest, fewest
+.out    may_check
+    sets_configuration
     seti    KEY, KEY_NONE
     seti    KEY_STREAMS, 0
     li      may_check, 0
+    li      unsettled, 0
+    jump    read_parameters
+.endproc
+
+; Sets every register and constant that goes with a secret key again, in case one has flipped since
+; the key was loaded: it would spoil both runs of a signature alike.
+.proc settle
+    sets_configuration
+    sets_placement
+    li      unsettled, 1
+    call    read_parameters
+    beqz    is_mayo, HERE + 3
+    call    write_ones, count=MAX_PAIRS
+    beqz    oil_cells, .from_seed
+    call    place_matrices
+    jump    .settled
+.from_seed:
+    call    plan_secret_key
+.settled:
+    li      unsettled, 0
+    ret
+.endproc
+
+; Refuses what this build cannot run.
+.proc read_parameters
+.local  version, aes_rounds, field_bits, nibbles, odd, widest, fewest
+    sets_configuration
     li      one, 1
     li      signature, SIGNATURE
     move    scalars[times_one], value[one], one
@@ -66,6 +92,8 @@
     param   seed_bytes, zero, PARAM_SEED_BYTES
     param   salt_bytes, zero, PARAM_SALT_BYTES
     sub     v, n, o
+    li      salt, SEED
+    sub     salt, salt, salt_bytes
     blt     one, is_mayo, bad_parameters
     beqz    version, bad_parameters
     at_most version, 3

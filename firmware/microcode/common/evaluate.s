@@ -9,8 +9,8 @@
 .endm
 
 ; Ends the operation: the signature is valid if cell `work` is zero.
-.macro give_verdict
-.local wrong
+.proc give_verdict
+.local  wrong
     seti    TEST, 0
     move    test, cells[work], cell_bytes
     get     wrong, ANY
@@ -18,7 +18,7 @@
     halt    ERROR_NONE
 .invalid:
     halt    ERROR_INVALID_SIGNATURE
-.endm
+.endproc
 
 .proc evaluate_from_memory
 .in     rows
@@ -42,8 +42,7 @@
     add     vector, signature, v
     mov     left, k
 .p3:
-    .declassify P3 is public, even where DERIVE made it from the secret key
-    mac.shrink.packed product, held_p3, vector
+    mac.shrink.packed product, zero, vector
     add     product, product, n
     add     vector, vector, n
     loop    left, .p3

@@ -75,6 +75,8 @@
     end
 .public_sent:
     beqz    oil_cells, secret_key_loaded
+    call    place_oil_and_checksum
+    seti    CHECKING, 0
     call    send_expanded_secret
     jump    secret_key_loaded
 .endproc

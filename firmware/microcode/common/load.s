@@ -1,25 +1,38 @@
 ; Takes a key on chip if it fits beside the working space, and chooses the procedure to use it.
 
+; The cells that a secret key takes with its matrices, and with room for CHECK. Signing needs less.
+.proc count_expanded
+.out    needed
+.local  oil_part
+    verifier_cells needed
+    add     needed, needed, p1_cells
+    add     needed, needed, p2_cells
+    mul     oil_part, pieces, o
+    add     needed, needed, oil_part
+    ret
+.endproc
+
+.proc place_matrices
+    sets_placement
+    li      build_system, system_from_memory
+    add     oil_cells, p1_cells, p2_cells
+    mul     work, pieces, o
+    add     work, work, oil_cells
+    addi    work, work, 1                       ; the checksum
+    ret
+.endproc
+
 ; Decides where a secret key will lie. Only UOV has expanded keys.
 .proc plan_secret_key
-.out    build_system, oil_cells, work
-.local  matrices, key_end, needed
+    sets_placement
     li      build_system, system_from_seed
     li      oil_cells, 0
     mul     work, pieces, o
     beqz    secret_compact, .expanded
     ret
 .expanded:
-    verifier_cells needed                       ; for CHECK; signing needs less
-    add     matrices, p1_cells, p2_cells
-    add     key_end, matrices, work
-    add     needed, needed, key_end
-    blt     top, needed, .streams
-    li      build_system, system_from_memory
-    mov     oil_cells, matrices
-    mov     work, key_end
-    ret
-.streams:
+    call    count_expanded
+    bge     top, count_expanded.needed, place_matrices
     li      build_system, system_from_stream
     seti    KEY_STREAMS, 1
     ret
@@ -28,20 +41,25 @@
 .proc load_secret
     call    configure
     call    plan_secret_key
+    seti    AUDIT, 0
     beqz    secret_compact, .expanded
     open    ITEM_SECRET_KEY
     call    read_seeds
+    seti    CHECKING, 1
+    call    confirm_seeds
     jump    secret_key_loaded
 .expanded:
     beqz    oil_cells, secret_key_loaded
     call    read_expanded_secret
+    call    place_oil_and_checksum
+    call    confirm_expanded_secret
     jump    secret_key_loaded
 .endproc
 
 .proc secret_key_loaded
-    beqz    oil_cells, .placed
-    call    oil_to_cells, first=0, count=o
-.placed:
+    seti    CHECKING, 1
+    call    hash_seeds_for_tag
+    move    scalars[hash_seeds_for_tag.tag], sponge, hash_seeds_for_tag.tag_bytes
     li      key_loaded.kind, KEY_SECRET
     jump    key_loaded
 .endproc
@@ -86,11 +104,20 @@
 ; Ends an operation that has loaded a key.
 .proc key_loaded
 .in     kind
-.out    held_p3
-    li      held_p3, 0
     beqz    is_mayo, .ready
-    call    prepare_whip
+    call    write_ones, count=MAX_PAIRS
 .ready:
     set     KEY, kind, 0
     halt    ERROR_NONE
+.endproc
+
+; The scalars with which a product only adds cells up.
+.proc write_ones
+.in     count
+.local  at
+    li      at, ONES
+    shape   count, zero
+    steps   one, zero, zero
+    move.records scalars[at], value[one], one
+    ret
 .endproc

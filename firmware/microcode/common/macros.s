@@ -32,10 +32,3 @@
     steps   \step, zero, zero
     move.records cells[\first], input, cell_bytes
 .endm
-
-.macro absorb_message
-    open    ITEM_MESSAGE
-    clear
-    move    sponge, message, zero
-    close
-.endm

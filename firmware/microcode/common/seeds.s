@@ -22,13 +22,19 @@
     pad
 .endm
 
-; Keys AES with the public seed, and leaves the sponge at the start of O.
-.proc expand_seed
+; Keys AES with the public seed, and leaves the sponge at the start of O. It writes no scalar: one
+; that strayed onto the saved message, before that is first used, would spoil both runs alike.
+.proc start_aes
+.local  length
     hash_seed
-    jump    expand_hashed_seed
+    bnez    drawn_bytes, expand_hashed_seed
+    li      length, PUBLIC_SEED_BYTES
+    .declassify the public seed is part of the public key
+    move    aes, sponge, length
+    ret
 .endproc
 
-; The same, for a caller that has used `hash_seed` and done other work during the permutation.
+; The same after `hash_seed`, but it keeps the public seed too.
 .proc expand_hashed_seed
 .local  at, length
     li      at, PUBLIC_SEED
@@ -41,13 +47,9 @@
     ret
 .endproc
 
-; Leaves the sponge as `expand_seed` does, while AES runs.
+; Leaves the sponge as `start_aes` does, while AES runs.
 .proc rewind_to_oil
-.local  at
-    clear
-    li      at, SEED
-    move    sponge, scalars[at], seed_bytes
-    pad
+    hash_seed
     bnez    drawn_bytes, .done
     seti    POSITION, PUBLIC_SEED_BYTES
 .done:
@@ -56,14 +58,13 @@
 
 ; Copies `count` columns of O to key memory, where the array can multiply them by x.
 .proc oil_to_cells
-.in     first, count
-.local  from, to, left, length
+.in     first, count, left      ; the last is the elements in each
+.local  from, to, length
     shape   count, zero
     steps   one, v, zero
     mul     from, first, v
     add     from, from, oil
     add     to, first, oil_cells
-    mov     left, v
 .piece:
     min     length, left, m
     move.elements.records cells[to], scalars[from], length

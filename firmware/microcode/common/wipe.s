@@ -9,8 +9,7 @@
     seti    KEY_STREAMS, 0
     li      may_check, 0
     li      one, 1
-    clear
-    seti    TEST, 0
+    seti    PUBLISH, 0                          ; the sponge and `test` start every operation empty
     li      half, SCALAR_BYTES // 2
     move    scalars[zero], value[zero], half
     move    scalars[half], value[zero], half

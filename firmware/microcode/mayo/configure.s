@@ -1,4 +1,4 @@
-; What MAYO asks of the parameter words, and the constants that it needs with a key.
+; What MAYO asks of the parameter words.
 
 .proc configure_mayo
 .out    p1_cells, p2_cells, p3_cells, pieces, oil, pairs, unknowns, list_cells
@@ -24,7 +24,7 @@
     blt     unknowns, m, bad_parameters
     at_most unknowns, MAX_COLUMNS
 
-    count_cells
+    call    count_cells
     li      squeeze_oil, mayo_squeeze_oil
     li      oil, MAYO_OIL
     at_most p2_cells, MAYO_OIL_BYTES
@@ -33,16 +33,5 @@
     blt     top, end, bad_parameters
     scanned listed
     beqz    listed, bad_parameters
-    ret
-.endproc
-
-; The scalars for `mac.horner`.
-.proc prepare_whip
-.local  count, at
-    li      count, MAX_PAIRS
-    li      at, ONES
-    shape   count, zero
-    steps   one, zero, zero
-    move.records scalars[at], value[one], one
     ret
 .endproc

@@ -3,23 +3,10 @@
 .equ LINEAR_TERM_VERSION, 3
 .equ KEY_AND_IV_BYTES,    32
 
-.macro find_salt, salt
-    li      \salt, SEED
-    sub     \salt, \salt, salt_bytes
-.endm
-
 .macro find_digest
 .local digest, digest_bytes
     param   digest_bytes, zero, PARAM_DIGEST_BYTES
-    find_salt digest
-    sub     digest, digest, digest_bytes
-.endm
-
-.macro digest_message
-    absorb_message
-    pad
-    find_digest
-    move    scalars[digest], sponge, digest_bytes
+    sub     digest, salt, digest_bytes
 .endm
 
 ; The digest, from a host that has hashed the message.

@@ -1,35 +1,52 @@
 ; Signing with MAYO.
 
-.shared sample                  ; how many elements of each vector the fault checks read
-.shared system                  ; the columns of A, where the table P1 O + P2 was
-
+; Makes the digest twice, or audits the host's.
 .proc mayo_sign
-.in     attempt
-    digest_message
+.in     attempt, rerun, message_state
+    bnez    message_state, .from_host
+    call    absorb_and_save_message
+    find_digest
+    seti    CHECKING, 0
+    pad
+    move    scalars[signature], sponge, digest_bytes
+    seti    CHECKING, 1
+    call    restore_sponge
+    pad
+    move    scalars[digest], sponge, digest_bytes
+    seti    TEST, 0
+    move    test, scalars[signature], digest_bytes
+    jump    mayo_sign_digested
+.from_host:
+    seti    AUDIT, 0
+    call    read_digest
+    seti    CHECKING, 1
     jump    mayo_sign_digested
 .endproc
 
+; The digest must cancel what is in `test`.
 .proc mayo_sign_digested
-.in     attempt
-.out    attempt, may_check
-.local  system, right, salt, solution, rank, elements
-    open    ITEM_RANDOM
-    find_salt salt
-    move    scalars[salt], input, salt_bytes
-    close
+.in     attempt, rerun
+.out    attempt, rerun
+.local  system, right, rows, x, rank, elements
+    find_digest
+    move    test, scalars[digest], digest_bytes
+    call    expect_zero_fold
+    seti    CHECKING, 0
+    read_random MAYO_RANDOM
+.run:
     addi    system, work, RESULT_CELLS
-
 .attempt:
     call    sweep_rows
     set     ATTEMPTS, attempt, 1
-    li      solution, SOLUTION
     add     right, system, unknowns
     call    make_n
     call    make_system
     seti    OUTPUT, ITEM_SIGNATURE              ; these start while the array finishes
-    mul     elements, k, n
-    call    oil_to_cells, first=0, count=o
-    solve   solution, system, unknowns
+    li      x, SOLUTION
+    call    oil_to_cells, first=0, count=o, left=v
+    bnez    rerun, .test_equations
+.solve:
+    solve   x, system, unknowns
     .declassify the number of attempts is public
     get     rank, RANK
     bne     rank, m, .singular
@@ -37,25 +54,31 @@
     bne     unknowns, m, .wide
 .solved:
     call    assemble_signature
-    .declassify this is the signature
-    move.elements output, scalars[signature], elements
-    release_signature salt
+    bnez    rerun, compare_and_release
+    call    check_vectors
+    beqz    check_vectors.differing, .withhold
+    call    publish_fold
+    call    prepare_rerun, random=MAYO_RANDOM
+    jump    .run
 .wide:
     call    add_free_values
+    li      x, FREE
     jump    .solved
 .singular:
-    retry   .attempt
+    retry   .attempt, .withhold
+.test_equations:
+    call    test_equations, columns=unknowns
+    jump    .solve
 .endproc
 
 ; The w_i and r, from SHAKE256(digest, salt, seed, counter). The first attempt finds the host's
 ; randomness in the salt's place, and hashes that to make the salt.
 .proc mayo_draw_vinegar
 .in     attempt
-.local  salt, counter, at
+.local  counter, at
     addi    counter, seed_bytes, SEED
     bnez    attempt, .salted
     call    hash_from_digest, end=counter
-    find_salt salt
     .declassify the salt is part of the signature
     move    scalars[salt], sponge, salt_bytes
 .salted:
@@ -71,11 +94,11 @@
     ret
 .endproc
 
-; x = the solution + r, a cell at a time.
+; Adds the solution to r, a cell at a time.
 .proc add_free_values
 .local  from, to, left, addend
-    li      from, FREE
-    li      to, SOLUTION
+    li      from, SOLUTION
+    li      to, FREE
     mov     left, unknowns
     addi    addend, work, 1
     shape   one, one
@@ -91,11 +114,10 @@
     ret
 .endproc
 
-; s_i = w_i + O x_i, then x_i, and a check of that.
+; s_i = w_i + O x_i, then x_i. Leaves CHECKING on.
 .proc assemble_signature
-.in     sample
-.local  x, from, to, left, length, oil_piece, sums, oil_part
-    li      x, SOLUTION
+.in     x
+.local  from, to, left, length, oil_piece, sums, oil_part
     shape   k, o
     li      from, VINEGAR
     mov     to, signature
@@ -118,48 +140,30 @@
     add     to, to, length
     sub     left, left, length
     bnez    left, .piece
-    jump    check_oil_part
-.endproc
-
-; No w_i may be zero.
-.proc check_vinegar
-.out    sample
-.local  w, left, sure, any
-    li      w, VINEGAR
-    mov     left, k
-    li      sure, SURE_VINEGAR
-    min     sample, v, sure
-.vector:
-    seti    TEST, 0
-    move.elements test, scalars[w], sample
-    .declassify 0 only after a fault, or by a chance of 2^-64 at most
-    get     any, ANY
-    beqz    any, zero_vinegar
-    add     w, w, v
-    loop    left, .vector
+    seti    CHECKING, 1
     ret
 .endproc
 
-; Some s_i must differ from its w_i. The first does, but for the one time in 16^o that x_0 is zero.
-.proc check_oil_part
-.in     sample
-.local  w, s, left, differs
+; No w_i may be zero. Counts the s_i that differ from their w_i: with none, s would give w away.
+.proc check_vectors
+.out    differing
+.local  w, s, left, any, differs
     li      w, VINEGAR
     mov     s, signature
     mov     left, k
+    li      differing, 0
 .vector:
     seti    TEST, 0
-    move.elements test, scalars[w], sample
-    move.elements test, scalars[s], sample
-    .declassify 0 only after a fault, for a degenerate key, or if the signature's own x_i is zero
+    move.elements test, scalars[w], v
+    .declassify 0 only after a fault, or by a chance of 2^-64 at most
+    get     any, ANY
+    beqz    any, zero_vinegar
+    move.elements test, scalars[s], v
+    .declassify 0 only after a fault, or if the signature's own x_i is zero
     get     differs, FOLD_ANY
-    beqz    differs, .equal
-    ret
-.equal:
+    add     differing, differing, differs
     add     w, w, v
     add     s, s, n
     loop    left, .vector
-    li      no_oil_part.x, SOLUTION
-    mov     no_oil_part.length, sample
-    jump    no_oil_part
+    ret
 .endproc

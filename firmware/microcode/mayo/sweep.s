@@ -65,8 +65,8 @@
     mul     row_cells, k, v
     add     ring, rows, row_cells
     skew_ring system
-    free_cells_end room
-    sub     room, room, ring
+    sub     room, top, ring
+    addi    room, room, -1                      ; the signature's tag
     shri    room, room, 1
     li      block_size, 2 * MOST_BLOCK_ROWS
     li      most, MOST_BLOCK_CELLS

@@ -4,11 +4,11 @@
 .shared n_cells                 ; column c of N_j is at n_cells + c n_step + 2 j
 .shared n_step                  ; 2 k
 
-; N_j = w_j^T (P1 O + P2) + (P1 w_j)^T O, which needs no column of P1. The target is hashed, and the
-; vinegar checked, while the array works. The last product is still queued on return.
+; N_j = w_j^T (P1 O + P2) + (P1 w_j)^T O, which needs no column of P1. The target is hashed while
+; the array works. The last product is still queued on return.
 .proc make_n
 .in     system, rows, ring
-.out    n_cells, n_step, sample
+.out    n_cells, n_step
 .local  addends, vinegar, oil_lambda, second
     add     n_cells, ring, list_cells
     add     n_cells, n_cells, n
@@ -22,7 +22,6 @@
     wait_mac zero
     mac.nested n_cells, system, vinegar
     call    hash_target
-    call    check_vinegar
     beqz    hash_target.lambda, .from_rows
 
     wait_fill zero

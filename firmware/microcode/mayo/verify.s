@@ -1,19 +1,21 @@
 ; Verifying with MAYO: the whipped map takes s to the target.
 
+; Once the sponge has absorbed M.
 .proc mayo_verify
 .in     evaluate
-    digest_message
+    pad
+    find_digest
+    move    scalars[digest], sponge, digest_bytes
     jump    mayo_verify_digested
 .endproc
 
 .proc mayo_verify_digested
 .in     evaluate
-.local  rows, ring, elements, salt, at_i, at_j, ones, terms
+.local  rows, ring, elements, at_i, at_j, ones, terms
     open    ITEM_SIGNATURE
     addi    rows, work, RESULT_CELLS
     mul     elements, k, n
     move.elements scalars[signature], input, elements
-    find_salt salt
     move    scalars[salt], input, salt_bytes
     close
     evaluate_public_map
@@ -47,5 +49,5 @@
     shape   one, terms
     wait_mac zero
     mac     work, work, ones
-    give_verdict
+    jump    give_verdict
 .endproc

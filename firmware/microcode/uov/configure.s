@@ -23,7 +23,7 @@
     add     odd, odd, nibbles
     blt     one, odd, bad_parameters            ; an odd number of nibbles
 
-    count_cells
+    call    count_cells
     li      squeeze_oil, uov_squeeze_oil
     li      list_cells, 0
     add     oil, n, m

@@ -18,19 +18,38 @@
     ret
 .endproc
 
-; S arrives by rows, and is stored by columns.
-.proc read_expanded_secret
-.local  at, left
-    call    read_seed_and_oil
-    read_cells zero, p1_cells, one
+; Runs `action` on the cells of P1 and S in the order of the key's bytes: S arrives by rows, and is
+; stored by columns.
+.macro walk_expanded_secret, action
+.local at, left
+    \action zero, p1_cells, one
     mov     at, p1_cells
     mov     left, v
 .row_of_s:
-    read_cells at, o, v
+    \action at, o, v
     addi    at, at, 1
     loop    left, .row_of_s
+.endm
+
+.proc read_expanded_secret
+    call    read_seed_and_oil
+    walk_expanded_secret read_cells
     close
     ret
+.endproc
+
+.macro fold_cells, first, count, step
+    shape   \count, zero
+    steps   zero, \step, zero
+    move.records.joined test, cells[\first], cell_bytes
+.endm
+
+.proc confirm_expanded_secret
+    li      at, SEED
+    move    test, scalars[at], seed_bytes
+    move.elements.joined test, scalars[oil], p2_cells
+    walk_expanded_secret fold_cells
+    jump    expect_zero_fold
 .endproc
 
 ; An expanded public key lies as one packed triangle of side n. This runs `action` on each run of

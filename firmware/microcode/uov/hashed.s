@@ -4,13 +4,12 @@
 ; could flip the bit where the counter lands, and get one vinegar vector under two targets. And the
 ; core chooses the salt: Keccak can be inverted, so a host that knew the salt could choose t.
 
-.equ SHAKE256_RATE, 136
 .equ SALT_LABEL,    0x53        ; "S"
 .equ VINEGAR_LABEL, 0x56        ; "V"
 
-; Saves the host's state as `save_sponge` would have saved the core's.
+; Saves the host's state where the core's own would be.
 .proc read_host_sponge
-.local  at, length, position
+.local  at, length
     open    ITEM_DIGEST
     li      at, SAVED_STATE
     li      length, SAVED_STATE_BYTES
@@ -20,7 +19,13 @@
     li      at, SAVED_POSITION
     move    scalars[at], input, one
     close
-    seti    TEST, 0
+    ret
+.endproc
+
+; The fold must be zero.
+.proc check_host_position
+.local  at, position
+    li      at, SAVED_POSITION
     move    test, scalars[at], one
     get     position, FOLD
     at_most position, SHAKE256_RATE - 1
@@ -47,11 +52,10 @@
     move    sponge, scalars[at], length
     li      at, SAVED_POSITION
     move    sponge, scalars[at], one
-    li      at, UOV_SALT
-    move    sponge, scalars[at], salt_bytes
+    move    sponge, scalars[salt], salt_bytes
     pad
     .declassify the salt is part of the signature
-    move    scalars[at], sponge, salt_bytes
+    move    scalars[salt], sponge, salt_bytes
     ret
 .endproc
 
@@ -64,11 +68,11 @@
     call    choose_salt
 .salted:
     call    restore_sponge
-    li      at, UOV_SALT
-    move    sponge, scalars[at], salt_bytes
+    move    sponge, scalars[salt], salt_bytes
     pad
-    move    cells[work], sponge, cell_bytes
+    add     at, oil, v                          ; free just now, for every form of key
+    move    scalars[at], sponge, cell_bytes
     call    start_secret_hash, label=VINEGAR_LABEL
-    move    sponge, cells[work], cell_bytes
+    move    sponge, scalars[at], cell_bytes
     ret
 .endproc

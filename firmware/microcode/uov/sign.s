@@ -1,83 +1,61 @@
 ; Signing with UOV. The message is absorbed once; the target and every attempt start from the saved
 ; state. `build_system` makes the linear system from the key in whatever form it has.
 
-.shared vinegar_cells           ; w in pieces
-
-.macro lay_out_system
-    add     right, work, m
-    addi    vinegar_cells, right, 1
-    add     rows, vinegar_cells, pieces
-.endm
-
-; Saves the sponge under parity, and goes to `next`. Only the bytes that may be non-zero are moved.
-.macro save_sponge, next
-.local status, used, at, length
-    get     status, SPONGE
-    shri    used, status, 8
-    li      at, SAVED_POSITION
-    li      length, SAVED_POSITION_BYTES
-    move    scalars[at], value[status], length
-    beqz    used, \next
-    li      at, SAVED_STATE
-    move    scalars[at], state, used
-    jump    \next
-.endm
-
-.proc restore_sponge
-.local  at, length, status, used
-    seti    TEST, 0
-    li      at, SAVED_POSITION
-    li      length, SAVED_POSITION_BYTES
-    move    test, scalars[at], length
-    get     status, FOLD
-    clear
-    shri    used, status, 8
-    beqz    used, .placed
-    li      at, SAVED_STATE
-    move    state, scalars[at], used
-.placed:
-    set     POSITION, status, 0
-    ret
-.endproc
-
-; Solves L x = t + w^T P1 w, and sends s = (w + O x, x) and the salt.
+; Solves L x = t + w^T P1 w, checks s = (w + O x, x), and sends it with the salt.
 .proc uov_sign_absorbed
-.in     attempt, message_state
-.out    attempt, message_state, may_check
-.local  vinegar_cells, x, rank, differs, salt
+.in     attempt, rerun, message_state, saved_state
+.out    attempt, rerun, message_state
+.local  vinegar_cells, rows, system, elements, x, rank, differs, oil_part, streaming
+    seti    CHECKING, 0
 .attempt:
     dispatch build_system, system_from_memory, system_from_stream, system_from_seed
     addi    x, n, SIGNATURE
-    li      salt, UOV_SALT
+    bnez    rerun, .test_equations
+    beqz    oil_cells, .solve
+    keep_system
+.solve:
     shape   pieces, m                           ; these are free while the array finishes
     steps   one, m, zero
     seti    OUTPUT, ITEM_SIGNATURE
+    add     oil_part, signature, v
+    set     CHECKING, rerun, 0
     solve   x, work, m
     .declassify the number of attempts is public
     get     rank, RANK
     bne     rank, m, .singular
-
+.solved:
     mac.acc vinegar_cells, oil_cells, x         ; w + O x
     steps   m, one, zero
     move.elements.records scalars[signature], cells[vinegar_cells], m
+    move    scalars[oil_part], scalars[x], m
+    seti    CHECKING, 1
+    bnez    rerun, compare_and_release
 
+    beqz    oil_cells, .multiplying
+    multiply_shifted
+.multiplying:
     move.elements test, scalars[signature], v   ; w is there already, so equal vectors cancel
     .declassify 0 only after a fault, or for a degenerate key or x
     get     differs, FOLD_ANY
-    beqz    differs, .withhold
+    beqz    differs, .withhold                  ; s would give w away
+    call    publish_fold
+    li      streaming, system_from_stream
+    beq     build_system, streaming, release    ; the host has this key, and verifies
+    call    prepare_rerun, random=UOV_RANDOM
+    mov     message_state, saved_state
+    beqz    oil_cells, .attempt
+    call    test_memory
+    bne     rerun, one, .attempt
+    shape   pieces, m
+    steps   one, m, zero
+    jump    .solved
 
-    .declassify this is the signature
-    move.elements output, scalars[signature], v
-    .declassify this is the signature
-    move.elements output, scalars[x], m
-    release_signature salt
 .singular:
     raise   message_state, one                  ; MESSAGE_SAVED, unless it is from the host
-    retry   .attempt
-.withhold:
-    mov     no_oil_part.x, x
-    mov     no_oil_part.length, v
-    jump    no_oil_part
+    retry   .attempt, .withhold
+.test_equations:
+    call    test_equations, system=work, columns=m
+    jump    .solve
 .endproc
 
 ; w = SHAKE256(M, salt, seed, counter), to the signature buffer. For the first attempt the sponge
@@ -86,12 +64,11 @@
 .proc draw_vinegar
 .in     attempt, message_state
 .out    right, vinegar_cells, rows
-.local  at, length
+.local  length
     bnez    message_state, .restore
 .after_message:
-    li      at, UOV_SALT
     li      length, SEED_END - UOV_SALT
-    move    sponge, scalars[at], length
+    move    sponge, scalars[salt], length
 .after_seed:
     move    sponge, value[attempt], one
     pad
@@ -113,8 +90,7 @@
 .in     right, vinegar_cells
 .local  from, to, left, any
     call    restore_sponge
-    li      from, UOV_SALT
-    move    sponge, scalars[from], salt_bytes
+    move    sponge, scalars[salt], salt_bytes
     pad
     seti    TEST, 0
     move.elements test, scalars[signature], v

@@ -5,6 +5,22 @@
 .equ SHORT_ROW,       32        ; AES makes a block of shorter rows faster than the program takes it
 .equ P1_BUFFER_CELLS, P1_BLOCK * COLUMN_PITCH
 
+.macro lay_out_system
+    add     right, work, m
+    addi    vinegar_cells, right, 1
+    add     rows, vinegar_cells, pieces
+.endm
+
+; Queues P1 and S times a vector, to v cells from `products` on and m from `columns` on.
+.macro multiply_key, products, columns, vector
+    shape   v, v
+    steps   one, zero, one
+    mac.shrink.packed \products, zero, \vector
+    shape   m, v
+    steps   one, v, zero
+    mac     \columns, p1_cells, \vector
+.endm
+
 .macro add_quadratic_part
     shape   one, v
     mac.acc right, rows, signature
@@ -13,15 +29,10 @@
 ; L = w^T S, with P1 and S in key memory.
 .proc system_from_memory
 .in     attempt, message_state
-.out    message_state, vinegar_cells
-.local  right, rows
+.out    message_state, vinegar_cells, rows
+.local  right
     call    draw_vinegar
-    shape   v, v
-    steps   one, zero, one
-    mac.shrink.packed rows, zero, signature     ; P1 w
-    shape   m, v
-    steps   one, v, zero
-    mac     work, p1_cells, signature
+    multiply_key rows, work, signature
     call    place_target_and_vinegar
     wait_mac one
     add_quadratic_part
@@ -31,10 +42,10 @@
 ; The same, a row at a time as the host sends the key.
 .proc system_from_stream
 .in     attempt, message_state
-.out    message_state, vinegar_cells
-.local  right, rows, ring, vector, left
+.out    message_state, vinegar_cells, rows
+.local  right, ring, vector, left
     call    read_seed_and_oil
-    call    oil_to_cells, first=0, count=o
+    call    oil_to_cells, first=0, count=o, left=v
     call    draw_vinegar
     zero_cells rows, v
     call    place_target_and_vinegar
@@ -67,9 +78,9 @@
 ; AES sets the pace, so it starts first. That takes the sponge, which is then restored for w and t.
 .proc system_from_seed
 .in     attempt, message_state
-.out    message_state, vinegar_cells
-.local  right, rows, block_size, next_buffer, next_row, next_rows, stream_offset
-    call    expand_seed
+.out    message_state, vinegar_cells, rows
+.local  right, block_size, next_buffer, next_row, next_rows, stream_offset
+    call    start_aes
     lay_out_system
     li      block_size, P1_BLOCK
     addi    next_buffer, v, MAX_BANKS - 1       ; a column's sum shares a bank with its first
@@ -266,7 +277,7 @@
     mov     quota, o
 .copy_oil:
     claim_oil oil_to_cells.first, oil_to_cells.count, quota, .copied
-    call    oil_to_cells
+    call    oil_to_cells, left=v
 .copied:
     wait_mac zero
     blt     row, v, .block

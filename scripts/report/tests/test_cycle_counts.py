@@ -23,7 +23,12 @@ def test_no_count_rises_above_its_record(alg, build):
     for entry in rows.measure(alg, build):
         least = floor(find_algorithm(alg), find_build(build), entry["op"])
         assert least <= entry["cycles"] <= recorded[alg, build, entry["op"]]["cycles"], entry["op"]
+        assert entry.get("check_cycles", 0) <= recorded[alg, build, "sign"]["check_cycles"]
         assert sum(entry["phases"].values()) == entry["cycles"]
+
+
+def test_the_recorded_counts_meet_their_targets():
+    assert list(rows.misses(rows.recorded())) == []
 
 
 def test_the_docs_show_the_recorded_figures():

@@ -4,66 +4,34 @@ import hashlib
 
 import pytest
 
-from cruet import find_algorithm
-from cruet.context import Context
-from cruet.device.protocol import parameter_words
-from cruet.hdl.builds import find_build
 from sim.benches.core import Command, Error, Item
-from sim.model import Machine
+from sim.model.loading import loaded
 
 
-def loaded(alg):
-    """The machine with a secret key, and all that it may ask for."""
-    algorithm, machine = find_algorithm(alg), Machine(find_build())
-    context = Context(algorithm)
-    pair = context.keygen(bytes(algorithm.keygen_random_bytes))
-    context.absorb(b"m")
-    items = {Item.SECRET_KEY: pair.secret.data, Item.PUBLIC_KEY: pair.public.data}
-    items |= {Item.MESSAGE: b"m", Item.DIGEST: context.hashed_message()}
-    items[Item.RANDOM] = bytes(algorithm.sign_random_bytes)
-    items[Item.SIGNATURE] = context.sign(pair.secret, items[Item.RANDOM])
-    machine.write_parameters(parameter_words(algorithm))
-    assert machine.run(Command.LOAD_SECRET, items).error == Error.NONE
-    return machine, items
-
-
-def use_every_cache(alg):
-    """Returns whether P3, and then S, fitted."""
+def signs_once_warm(alg):
+    """Returns whether the matrices fitted."""
     machine, items = loaded(alg)
-    fitted = []
-    for build in (Command.DERIVE, Command.EXPAND):
-        outcome = machine.run(build)
-        assert (outcome.error in (Error.NONE, Error.PARAMETERS), outcome.outputs) == (True, {})
-        fitted.append(outcome.error == Error.NONE)
-        assert machine.run(Command.SIGN, items).outputs == {Item.SIGNATURE: items[Item.SIGNATURE]}
-        expected = Error.NONE if fitted[0] else Error.SEQUENCE
-        assert machine.run(Command.CHECK_DERIVED, items).error == expected
-    return fitted
+    outcome = machine.run(Command.EXPAND)
+    assert (outcome.error in (Error.NONE, Error.PARAMETERS), outcome.outputs) == (True, {})
+    assert machine.run(Command.SIGN, items).outputs == {Item.SIGNATURE: items[Item.SIGNATURE]}
+    return outcome.error == Error.NONE
 
 
 @pytest.mark.parametrize(
-    ("alg", "fitted"),
-    [("uov-paper-q16n48m20-pkc-skc", [True, True]), ("mayo-r3-2", [True, False])],
+    ("alg", "fitted"), [("uov-paper-q16n48m20-pkc-skc", True), ("mayo-r3-2", False)]
 )
-def test_caches_change_no_signature(alg, fitted):
-    assert use_every_cache(alg) == fitted
+def test_a_cache_changes_no_signature(alg, fitted):
+    assert signs_once_warm(alg) == fitted
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("form", "low", "high", "cache"),
-    [("q256n{n}m48", 64, 200, 1), ("q16n{n}m96", 112, 250, 0)],
-)
-def test_the_largest_set_that_gets_a_cache(form, low, high, cache):
-    def fits(n):
-        machine, _ = loaded(f"uov-r3-{form.format(n=n)}-pkc-skc-aes4")
-        errors = [machine.run(each).error for each in (Command.DERIVE, Command.EXPAND)[: cache + 1]]
-        return errors[-1] == Error.NONE
-
-    while high - low > 2:
-        middle = (low + high) // 4 * 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    use_every_cache(f"uov-r3-{form.format(n=low)}-pkc-skc-aes4")
+def test_the_largest_set_that_gets_a_cache():
+    low, high = 64, 200
+    while high - low > 1:
+        middle = (low + high) // 2
+        fits = signs_once_warm(f"uov-r3-q256n{middle}m48-pkc-skc-aes4")
+        low, high = (middle, high) if fits else (low, middle)
+    assert 120 < low < 199
 
 
 @pytest.mark.parametrize(

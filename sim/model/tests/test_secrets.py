@@ -72,7 +72,9 @@ def test_what_lies_beside_a_secret_or_replaces_it_is_public(lines):
     assert run(lines).outputs
 
 
-@pytest.mark.parametrize("text", ["get rank, RANK", "move.elements output, scalars[x], m"])
+@pytest.mark.parametrize(
+    "text", ["get rank, RANK", "move.elements output, scalars[signature], elements"]
+)
 def test_the_microcode_needs_its_reasons(text):
     program = assemble_file()
     reasons = program.declassified.items()
@@ -80,5 +82,5 @@ def test_the_microcode_needs_its_reasons(text):
     machine = Machine(program=dataclasses.replace(program, declassified=kept))
     machine.write_parameters(parameter_words(find_algorithm("uov-r3-q256n29m11-pkc-skc")))
     machine.run(Command.LOAD_SECRET, {Item.SECRET_KEY: bytes(32)})
-    with pytest.raises(LeakError, match=r"^uov/sign\.s"):
+    with pytest.raises(LeakError, match=r"^(uov/sign|common/release)\.s"):
         machine.run(Command.SIGN, {Item.MESSAGE: b"", Item.RANDOM: bytes(16)})

@@ -92,7 +92,10 @@ def _measure(
 
 def _say_the_rest(report: Report) -> None:
     if report.cached_cycles:
-        click.echo(f"{report.alg} signs in {report.cached_cycles:,} cycles from a cached key.")
+        click.echo(
+            f"{report.alg} signs in {report.cached_cycles:,} cycles from a cached key, "
+            f"and checks in {report.cached_check_cycles:,}."
+        )
     if report.board_per_second:
         rate = f"{report.board_per_second:,.0f} signatures a second"
         click.echo(f"{report.alg} makes {rate} in a batch, on a modelled board.")
@@ -109,7 +112,8 @@ def _export(reports: list[Report], form: str) -> None:
 def _columns(report: Report) -> dict[str, object]:
     columns: dict[str, object] = {"algorithm": report.alg, "op": report.op}
     if report.cycles is not None:
-        columns |= {"cycles": report.cycles, **(report.phases or {}), "waiting": report.wait_cycles}
+        columns |= {"cycles": report.cycles, "check": report.check_cycles or 0}
+        columns |= {**(report.phases or {}), "waiting": report.wait_cycles}
         for unit, share in (report.utilisation or {}).items():
             columns[f"{unit} %"] = round(100 * share)
         columns["streamed"] = "yes" if report.streamed else "no"

@@ -70,6 +70,8 @@ def announce(report: "Report", outcome: str, as_json: bool, **fields: object) ->
     cost = [report.alg, f"{report.op} on {report.device}"]
     if report.cycles is not None:
         cost.append(f"{report.cycles:,} cycles")
+    if report.check_cycles:
+        cost.append(f"{report.check_cycles:,} more to check")
     if report.cached:
         cost.append("from the cached key")
     if report.host_hashed:

@@ -55,7 +55,7 @@ from cruet.sealed.key import SealedKey
     help="A secret or sealed key, or slot:N.",
 )
 @click.option("--out", metavar="SIG", help="Where the signature goes. [default: FILE.sig]")
-@click.option("--check", is_flag=True, help="Have the device verify before it releases.")
+@click.option("--check", is_flag=True, help="Also verify on cpu, or with a key that streams.")
 @click.option(
     "--pub", type=INPUT, metavar="NAME.pub", help="The public key, if --key does not carry it."
 )

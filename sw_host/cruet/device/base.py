@@ -93,8 +93,8 @@ class Device(ABC):
     ) -> bytes:
         """Return the signature. `random` replaces the system's randomness, for known-answer tests.
 
-        With `check` the device verifies the signature before releasing it. The host verifies a
-        coprocessor's signature whenever it has the public key, from `public` or inside `key`.
+        A coprocessor checks each signature before releasing it, and the host verifies it whenever
+        it has the public key. `check` adds the same for `cpu`, and for a key that streams.
         """
         options = self._sign_options(key, public, check, random, allow_broken, hash_on)
         return _only(self._signed(key, [message], options, random)).signature or b""
@@ -269,7 +269,7 @@ class Device(ABC):
         random: bytes | None,
     ) -> Iterator[Result]:
         algorithm = key.algorithm
-        public = options.public if self._needs_host_check(key, options.check) else None
+        public = self._public_key_for_host_check(key, options)
 
         def task_for(message: Message) -> Task:
             fixed = randomness("random string", random, algorithm.sign_random_bytes)
@@ -335,8 +335,8 @@ class Device(ABC):
 
         return self._turns.within(results())
 
-    def _needs_host_check(self, key: SigningKey, check: bool) -> bool:
-        return True
+    def _public_key_for_host_check(self, key: SigningKey, options: SignOptions) -> PublicKey | None:
+        return options.public
 
     def _begin(self, op: str, algorithm: Algorithm, allow_broken: bool) -> Algorithm:
         self.require(algorithm, allow_broken)
@@ -389,7 +389,7 @@ def _only(results: Iterator[Result]) -> Result:
 def _matching_public_key(
     key: SigningKey, public: PublicKey | None, check: bool
 ) -> PublicKey | None:
-    """Under `check` even a key's own public part is tested: old firmware wipes on a wrong one."""
+    """Under `check` even a key's own public part is tested, so that no device gets the blame."""
     if not isinstance(key, Slot):
         public = public or key.public
     if isinstance(key, SecretKey) and not key.public and not is_intact(key):

@@ -10,7 +10,7 @@ from cruet.device import known_answers, protocol
 from cruet.device.base import Device, Storing, randomness
 from cruet.device.core import Core, count, expect_length
 from cruet.device.link import Link
-from cruet.device.loading import Loader
+from cruet.device.loading import Loader, may_stream
 from cruet.device.protocol import Command, Item, Operation, StartFlag
 from cruet.device.runs import Means, Signing, Verifying
 from cruet.device.sealing import Sealing
@@ -19,7 +19,7 @@ from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import KeyFileError, UnsupportedError, UsageError
 from cruet.hdl.parameters import runs_on_core
 from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import seed_of
+from cruet.pairing import remembered_public_key, seed_of
 from cruet.sealed.key import Pin, SealedKey, Terms
 
 _FINGERPRINT_BYTES = 32
@@ -181,14 +181,21 @@ class Coprocessor(Device):
     def _sign_all(
         self, key: SigningKey, tasks: Iterator[Task], options: SignOptions
     ) -> Iterator[Task]:
+        options = dataclasses.replace(options, public=self._public_key_for_host_check(key, options))
         return Signing(self._means(), key, options).over(tasks)
+
+    def _public_key_for_host_check(self, key: SigningKey, options: SignOptions) -> PublicKey | None:
+        """The core cannot check what it signs with a key that streams."""
+        if may_stream(key):
+            return options.public or remembered_public_key(key)
+        return options.public
 
     def _verify_all(self, key: PublicKey, tasks: Iterator[Task], hash_on: HashOn) -> Iterator[Task]:
         return Verifying(self._means(), key, hash_on).over(tasks)
 
     def _means(self) -> Means:
         press = self._sealing.await_press
-        return Means(self._core, self._loader, self.keep_warm, press, self.public_key)
+        return Means(self._core, self._loader, self.keep_warm, press)
 
     def _begin(self, op: str, algorithm: Algorithm, allow_broken: bool) -> Algorithm:
         self.require(algorithm)
@@ -209,7 +216,7 @@ class Coprocessor(Device):
         first = self._core.run(report, Operation.KEYGEN, inputs, instance, **start)
         rest = self._core.run(report, Operation.EXPORT)
         count(report, first.registers)
-        report.export_cycles = rest.registers.cycles
+        report.export_cycles = rest.all_cycles
         secret, public = (
             bytes(first.items[item] + rest.items[item])
             for item in (Item.SECRET_KEY, Item.PUBLIC_KEY)

@@ -49,8 +49,12 @@ class Core:
             raise UnsupportedError(f"{report.alg} is past the limits of build {report.build}")
         if error == CoreError.INVALID_SIGNATURE:
             raise FaultError("the signature failed its check, and nothing was released")
-        kind = FaultError if error == CoreError.FAULT else DeviceError
-        raise kind(f"{report.device} failed: {protocol.describe_error(error)}")
+        if error == CoreError.FAULT:
+            raise FaultError(
+                f"{report.device} caught a fault and released nothing; "
+                "its stored keys are safe, so try again"
+            )
+        raise DeviceError(f"{report.device} failed: {protocol.describe_error(error)}")
 
 
 def count(report: Report, registers: Any) -> dict[str, int]:

@@ -70,11 +70,12 @@ class Cpu(Device):
                 task.report.valid = self._absorb(key.algorithm, task.chunks).verify(key, task.fixed)
             yield task
 
-    def _needs_host_check(self, key: SigningKey, check: bool) -> bool:
+    def _public_key_for_host_check(self, key: SigningKey, options: SignOptions) -> PublicKey | None:
         """Here the host's check is the device's. Trial signatures alone can miss damage."""
-        return check or (
+        wanted = options.check or (
             isinstance(key, SecretKey) and not key.public and seed_covers(key) != "all"
         )
+        return options.public if wanted else None
 
     def _absorb(self, algorithm: Algorithm, message: Iterator[bytes]) -> Context:
         context = Context(algorithm, self._backend)

@@ -2,7 +2,7 @@
 
 from cruet.algorithms import Algorithm
 from cruet.context import Context
-from cruet.keys import PublicKey
+from cruet.keys import PublicKey, SecretKey
 
 #: A context can take a megabyte, and hundreds of messages can be waiting for their signatures.
 _KEPT_BYTES = 128 * 1024
@@ -24,6 +24,9 @@ class MessageHash:
 
     def hashed_message(self) -> bytes:
         return self._caught_up().hashed_message()
+
+    def sign(self, key: SecretKey, random: bytes) -> bytes:
+        return self._caught_up().sign(key, random)
 
     def verify(self, key: PublicKey, signature: bytes) -> bool:
         return self._caught_up().verify(key, signature)

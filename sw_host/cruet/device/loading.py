@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from cruet.device import protocol
 from cruet.device.core import Core
@@ -33,6 +34,11 @@ def key_inputs(key: Key) -> dict[int, Input]:
     if isinstance(key, Slot | SealedKey):
         return {}
     return {Item.PUBLIC_KEY if isinstance(key, PublicKey) else Item.SECRET_KEY: key.data}
+
+
+def may_stream(key: Key) -> TypeGuard[SecretKey]:
+    """Whether this is a secret key that has matrices, and is more than a seed."""
+    return isinstance(key, SecretKey) and not key.algorithm.compact_secret_key
 
 
 def _identity(key: Key) -> object:
@@ -70,32 +76,27 @@ class Loader:
             operation = Operation.LOAD_PUBLIC if isinstance(key, PublicKey) else operation
             outcome = self._core.run(report, operation, inputs, key.algorithm)
         self.adopt(key, outcome)
-        report.load_cycles += outcome.registers.cycles
+        report.load_cycles += outcome.all_cycles
 
     def adopt(self, key: Key, outcome: Outcome) -> None:
         """Note that this operation has left the key loaded."""
         self._session.loaded, self._session.may_resume = _identity(key), False
         self.state = KeyState(streams=bool(outcome.status["key_streams"]))
 
-    def may_build(self, key: SigningKey, cache: int) -> bool:
-        """Whether the loaded key lacks this cache, and could have it for all that is known."""
-        is_seed = not isinstance(key, SecretKey) or key.algorithm.compact_secret_key
-        applies = is_seed and (cache == Cache.DERIVED or key.algorithm.scheme == "uov")
-        known = (self.state.held | self.state.refused) & cache
-        return applies and not known
+    def may_expand(self, key: SigningKey) -> bool:
+        """Whether the loaded key is cold, and could be warm for all that is known."""
+        known = self.state.held | self.state.refused
+        return key.algorithm.scheme == "uov" and not (may_stream(key) or known)
 
-    def build(self, cache: int, report: Report) -> None:
-        """Have the core build a cache, unless it has no room for it."""
-        if cache == Cache.DERIVED:
-            self.state.held &= ~Cache.EXPANDED
-        operation = Operation.DERIVE if cache == Cache.DERIVED else Operation.EXPAND
-        outcome = self._core.attempt(operation)
+    def expand(self, report: Report) -> None:
+        """Have the core keep the key's matrices, unless it has no room for them."""
+        outcome = self._core.attempt(Operation.EXPAND)
         if outcome.status["error"] == CoreError.PARAMETERS:
-            self.state.refused |= cache
+            self.state.refused = Cache.EXPANDED
             return
         self._core.expect_success(report, outcome.status["error"])
-        self.state.held |= cache
-        report.load_cycles = (report.load_cycles or 0) + outcome.registers.cycles
+        self.state.held = Cache.EXPANDED
+        report.load_cycles = (report.load_cycles or 0) + outcome.all_cycles
 
     def _resume(self, key: Key) -> bool:
         """Take over the key that an earlier session left on the core, if it is this one."""

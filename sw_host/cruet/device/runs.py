@@ -11,11 +11,12 @@ from cruet.context import Context
 from cruet.device import batches, protocol, reopening
 from cruet.device.core import Core, count, expect_length
 from cruet.device.hashing import MessageHash
-from cruet.device.loading import Key, Loader, key_inputs
-from cruet.device.protocol import BatchFlag, Cache, CoreError, Item, Operation, StartFlag
+from cruet.device.loading import Key, Loader, key_inputs, may_stream
+from cruet.device.protocol import Cache, CoreError, Item, Operation, StartFlag
 from cruet.device.session import Input
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
-from cruet.keys import PublicKey
+from cruet.errors import FaultError
+from cruet.keys import PublicKey, SecretKey
 from cruet.sealed.key import SealedKey
 
 
@@ -27,7 +28,6 @@ class Means:
     loader: Loader
     keep_warm: bool
     await_press: Callable[[Callable[[], None]], None]
-    public_key: Callable[[SigningKey], PublicKey]
 
 
 class Run(ABC):
@@ -124,62 +124,71 @@ class Signing(Run):
         header = protocol.pack(
             "batch_t",
             operation=Operation.SIGN,
-            flags=BatchFlag.CHECK if options.check else 0,
             fixed_bytes=key.algorithm.sign_random_bytes,
         )
         super().__init__(means, key, options.hash_on, header, key.algorithm.signature_bytes)
         self._check, self._public = options.check, options.public
         self._needs_press = isinstance(key, SealedKey) and key.needs_touch
 
+    def _read(self, task: Task) -> Input:
+        """With no public key, the host can vouch for a key that streams only by signing too.
+
+        libcruet does that from the message, so the core must have the message as well.
+        """
+        if may_stream(self._key) and not self._public:
+            self._load(task)
+            if self._loader.state.streams:
+                self._hash_on, task.hash = "device", MessageHash(self._key.algorithm)
+        return super()._read(task)
+
     def _prepare(self, task: Task) -> None:
         super()._prepare(task)
-        if self._check and self._loader.may_build(self._key, Cache.DERIVED):
-            self._loader.build(Cache.DERIVED, task.report)
-        if self._checks_from_host() and not self._public:
-            self._public = self._means.public_key(self._key)
-            super()._prepare(task)
         if self._loader.state.has_signed and self._may_expand():
-            self._loader.build(Cache.EXPANDED, task.report)
+            self._loader.expand(task.report)
         task.report.cached = bool(self._loader.state.held & Cache.EXPANDED)
 
-    def _checks_from_host(self) -> bool:
-        return self._check and not self._loader.state.held & Cache.DERIVED
-
     def _may_expand(self) -> bool:
-        worthwhile = self._means.keep_warm and not self._checks_from_host()  # which drops caches
-        return worthwhile and self._loader.may_build(self._key, Cache.EXPANDED)
+        return self._means.keep_warm and self._loader.may_expand(self._key)
 
     def _goes_first(self) -> bool:
         return self._may_expand()
 
     def _may_batch(self, task: Task) -> bool:
-        return not (self._needs_press or self._checks_from_host())
+        return not self._needs_press
 
     def _alone(self, task: Task, inputs: dict[int, Input]) -> None:
         if self._needs_press:
             self._means.await_press(lambda: self._load(task))
-        operation = Operation.SIGN_HASHED if task.report.host_hashed else Operation.SIGN
+        report, streams = task.report, self._loader.state.streams
+        operation = Operation.SIGN_HASHED if report.host_hashed else Operation.SIGN
         inputs[Item.RANDOM] = task.fixed
-        flags = StartFlag.HOLD if self._check else 0
-        signed = outcome = self._core.run(task.report, operation, inputs, flags=flags)
-        if self._checks_from_host() and self._public:
-            self._loader.state.held = 0
-            key = key_inputs(self._public)
-            outcome = self._core.run(task.report, Operation.CHECK, key)
-        elif self._check:
-            outcome = self._core.run(task.report, Operation.CHECK_DERIVED)
+        verifier = self._public if self._check and streams else None
+        flags = StartFlag.HOLD if verifier else 0
+        outcome = self._core.run(report, operation, inputs, flags=flags)
+        registers = outcome.registers
+        if verifier:
+            outcome = self._core.run(report, Operation.CHECK, key_inputs(verifier))
+            registers.check_cycles += outcome.all_cycles
         signature = bytes(outcome.items[Item.SIGNATURE])
-        self._finish(task, signed.registers, outcome.registers.cycles, signature)
+        if streams and not self._public:
+            self._compare_with_library(task, signature)
+        self._finish(task, registers, signature)
+
+    def _compare_with_library(self, task: Task, signature: bytes) -> None:
+        assert isinstance(self._key, SecretKey)
+        assert task.hash
+        if signature != task.hash.sign(self._key, task.fixed):
+            raise FaultError(f"{task.report.device} made a wrong signature, which is discarded")
 
     def _finish_entry(self, task: Task, outcome: Any, signature: bytes) -> None:
-        self._finish(task, outcome.result, outcome.check_cycles, signature)
+        self._finish(task, outcome.result, signature)
 
-    def _finish(self, task: Task, registers: Any, check_cycles: int, signature: bytes) -> None:
+    def _finish(self, task: Task, registers: Any, signature: bytes) -> None:
         status = count(task.report, registers)
         self._core.expect_success(task.report, status["error"])
         self._loader.state.has_signed = True
         task.report.attempts = status["attempts"]
-        task.report.check_cycles = check_cycles if self._check else None
+        task.report.check_cycles = registers.check_cycles
         task.signature = expect_length("signature", signature, self._key.algorithm.signature_bytes)
 
 

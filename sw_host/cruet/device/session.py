@@ -45,11 +45,10 @@ class ExpiredError(DeviceError):
 _REFUSALS: dict[int, tuple[type[CruetError], str]] = {
     Status.SLOT_EMPTY: (UsageError, "the slot holds no key"),
     Status.SEED_IN_USE: (UsageError, "another slot holds this seed under a different algorithm"),
-    Status.TOO_LONG: (UsageError, "the signature is longer than the device can hold"),
     Status.NO_SECRET: (UnsupportedError, "the device has no secret, and so no sealed keys"),
     Status.NOT_OPEN: (ExpiredError, "the device closed the sealed key before it could be used"),
     Status.NEEDS_TOUCH: (ExpiredError, "the device forgot the press before it could be used"),
-    Status.FAULT: (FaultError, "a fault check failed; nothing was released and every key is wiped"),
+    Status.FAULT: (FaultError, "a check failed again; nothing was released and every key is wiped"),
     Status.OUT_OF_SERVICE: (FaultError, "the device failed its self-test and has wiped every key"),
 }
 
@@ -63,6 +62,11 @@ class Outcome:
     @property
     def registers(self) -> Any:
         return protocol.unpack("result_t", bytes(self.items[Record.RESULT]))
+
+    @property
+    def all_cycles(self) -> int:
+        """With those of its checks."""
+        return int(self.registers.cycles + self.registers.check_cycles)
 
     @property
     def status(self) -> dict[str, int]:

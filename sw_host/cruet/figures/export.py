@@ -19,6 +19,7 @@ _ALWAYS = [
     *("alg", "op", "build", "cycles", "streamed", "lut", "bram36", "lut_cycles"),
     *("published_cycles", "published_design"),
     *("published_lut", "published_lut_cycles", "published_lut_design"),
+    "check_cycles",
 ]
 _IF_MEASURED = ["floor", "device", "seconds", "board_seconds", "board_per_second"]
 
@@ -27,6 +28,7 @@ _LATEX_HEADINGS = {
     "op": "operation",
     "build": "build",
     "cycles": "cycles",
+    "check_cycles": "check",
     "lut": "LUTs",
     "lut_cycles": "LUTs x cycles",
     "published_cycles": "published cycles",

@@ -18,6 +18,7 @@ from cruet.model.symmetric import RATE, STATE_BYTES, Sponge
 _ISA = instruction_set()
 _SYMBOLS = symbols()
 _MODULUS = 1 << _SYMBOLS["REGISTER_BITS"]
+_RECEIVED_MODULUS = 2048
 _PARAMETER_WORDS = register_map().parameter_count
 _BRANCHES = {"beq": operator.eq, "bne": operator.ne, "blt": operator.lt, "bge": operator.ge}
 _ARITHMETIC = ("add", "sub", "mul", "addi", "andi", "shri")
@@ -83,8 +84,9 @@ class Machine:
         state = self.state
         state.macs.wait()
         state.fills.wait()
-        state.input, state.sponge, state.any, state.fold = None, Sponge(), False, 0
-        state.secrets.sponge = state.secrets.test = False
+        state.input, state.sponge, state.test_offset = None, Sponge(), 0
+        state.secrets.sponge = False
+        state.clear_test()
         self._pc = address
         try:
             for _ in itertools.count() if self._limit is None else range(self._limit):
@@ -139,14 +141,17 @@ class Machine:
             "SPONGE": sponge.position + 256 * (STATE_BYTES if sponge.mixed else sponge.position),
             "LANES": state.build.lanes,
             "CELLS": state.capacity,
+            "RECEIVED": state.received % _RECEIVED_MODULUS,
         }[name]
 
     def _set(self, control: str, value: int) -> None:
         self.state.controls[control] = value
         if control == "POSITION":
             self.state.sponge.position = vector.require("POSITION", value % 256, 0, RATE)
-        if control == "TEST":
-            self.state.any, self.state.fold, self.state.secrets.test = False, 0, False
+        if control in ("TEST", "AUDIT"):
+            self.state.clear_test(audit=control == "AUDIT")
+        if control == "PUBLISH" and self.state.secrets.test and not self.state.secrets.waived:
+            raise LeakError("leaves by the registers FOLD_LOW and FOLD_HIGH")
 
     def _execute(self, instruction: Instruction) -> int | None:
         """Return what goes to register d, if anything does."""

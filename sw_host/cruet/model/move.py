@@ -32,9 +32,15 @@ def _read(state: State, source: str, address: int, length: int) -> bytes:
         raise ProgramError("no input item is open")
     if source == "MESSAGE":
         length = len(state.input)
+    if source == "PIECE":
+        length = min(length, len(state.input))
     if length > len(state.input):
         raise Halt(symbols()["ERROR_LENGTH"])
     data, state.input = state.input[:length], state.input[length:]
+    if state.auditing:
+        state.add_to_fold(data, state.received % 8)
+        state.received += len(data)
+        state.secrets.test |= state.secrets.input
     return data
 
 
@@ -59,8 +65,8 @@ def _write(state: State, sink: str, address: int, data: bytes, mask: bytes) -> N
         case "TEST":
             secrets.test |= secret
             state.any |= any(data)
-            for at in range(0, len(data), 8):
-                state.fold ^= int.from_bytes(data[at : at + 8], "little")
+            state.add_to_fold(data, state.test_offset)
+            state.test_offset = (state.test_offset + len(data)) % 8
         case "SCALARS":
             state.write_scalars(address, data, mask)
         case "CELLS":
@@ -87,7 +93,7 @@ def _room(state: State, sink: str) -> float:
 
 
 def _wait(state: State, sink: str, source: str, records: bool) -> None:
-    from_host = source in ("INPUT", "MESSAGE")
+    from_host = source in ("INPUT", "MESSAGE", "PIECE")
     several_beats = sink == "CELLS" and (records or state.two_beats)
     if from_host or sink == "OUTPUT" or source == "CELLS" or several_beats:
         state.macs.wait()
@@ -125,6 +131,8 @@ def move(
             mask = bytes(flag for flag in mask for _ in range(2))[:length]
         if len(data) > _room(state, sink):
             raise ProgramError(f"the move is longer than its sink, {sink.lower()}")
+        if sink == "TEST" and "joined" not in flags:
+            state.test_offset = 0
         _write(state, sink, to, data, mask)
         to += state.d_step
         start += state.a_step * (source != "VALUE")

@@ -50,8 +50,8 @@ class State:
         self.scalars = bytearray(SCALAR_BYTES)
         self.sponge = Sponge()
         self.aes_key_and_iv = bytes(32)
-        self.rank = self.fold = 0
-        self.any = self.scan_passed = False
+        self.rank = self.fold = self.test_offset = self.received = 0
+        self.any = self.auditing = self.scan_passed = False
         self.macs, self.fills = Queue("mac"), Queue("fill")
         self.offered: dict[int, bytes] = {}
         self.input: bytes | None = None
@@ -75,6 +75,16 @@ class State:
     @property
     def capacity(self) -> int:
         return self.build.rows * self.build.depth >> self.two_beats
+
+    def add_to_fold(self, data: bytes, offset: int = 0) -> None:
+        padded = bytes(offset) + data
+        for at in range(0, len(padded), 8):
+            self.fold ^= int.from_bytes(padded[at : at + 8], "little")
+
+    def clear_test(self, *, audit: bool = False) -> None:
+        self.any = self.secrets.test = False
+        self.fold = self.received = 0
+        self.auditing = audit
 
     def undefined(self, length: int) -> bytes:
         """Noise, so that a program that relies on it goes wrong."""

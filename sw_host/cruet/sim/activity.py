@@ -21,6 +21,8 @@ from cruet.sim.verilate import core_simulator
 
 UNITS = ("array", "AES", "SHAKE")
 
+_PHASES = register_map().enums["phase"]
+
 
 class Cycle(NamedTuple):
     phase: int
@@ -30,10 +32,15 @@ class Cycle(NamedTuple):
 
 @dataclass(frozen=True)
 class Activity:
-    """Waits are left out, so there are as many `cycles` as the report counts."""
+    """Waits are left out."""
 
     report: Report
-    cycles: list[Cycle]
+    cycles_and_checks: list[Cycle]
+
+    @property
+    def cycles(self) -> list[Cycle]:
+        """As many as the report counts."""
+        return [cycle for cycle in self.cycles_and_checks if cycle.phase != _PHASES["CHECK"]]
 
 
 def record(op: str, alg: Algorithm | str | None = None, build: str | None = None) -> Activity:
@@ -54,17 +61,17 @@ def instruction_trace(activity: Activity) -> Iterator[str]:
     """One line for each instruction, as it leaves the sequencer."""
     program = assemble_file()
     yield f"{'cycle':>8} {'took':>6} {'addr':>4}  {'instruction':36} source"
-    previous = 0
-    for number, cycle in enumerate(activity.cycles, 1):
+    previous = counted = 0
+    for number, cycle in enumerate(activity.cycles_and_checks, 1):
+        counted += cycle.phase != _PHASES["CHECK"]
         if cycle.retired is not None:
             word, line = program.words[cycle.retired], program.lines[cycle.retired]
-            timing = f"{number:8} {number - previous:6} {cycle.retired:4}"
+            timing = f"{counted:8} {number - previous:6} {cycle.retired:4}"
             yield f"{timing}  {disassemble(word):36} {line!s:23} {' '.join(line.text.split())}"
             previous = number
 
 
 def _runs(lines: Iterable[str], command: int) -> list[list[Cycle]]:
-    waiting = register_map().enums["phase"]["WAIT"]
     runs: list[list[Cycle]] = []
     wanted = False
     for line in lines:
@@ -72,7 +79,7 @@ def _runs(lines: Iterable[str], command: int) -> list[list[Cycle]]:
             case [started]:
                 wanted = int(started) == command
                 runs += [[]] if wanted else []
-            case [phase, working, address] if wanted and int(phase) != waiting:
+            case [phase, working, address] if wanted and int(phase) != _PHASES["WAIT"]:
                 retired = None if address == "-1" else int(address)
                 runs[-1].append(Cycle(int(phase), tuple(bit == "1" for bit in working), retired))
     return runs

@@ -24,6 +24,13 @@ def _numbers(*values: int) -> bytes:
     return array.array("I", values).tobytes()
 
 
+def write_rom(program: Program, folder: Path) -> str:
+    """Returns the option with which a simulator that runs in `folder` loads the program."""
+    words = program.words + (0,) * (symbols()["PROGRAM_WORDS"] - len(program.words))
+    (folder / "program.hex").write_text("".join(f"{word:08x}\n" for word in words))
+    return "+program=program.hex"
+
+
 class RtlMachine:
     """A coprocessor that has just been wiped. sim/harness/program_runner.c is the other end.
 
@@ -43,10 +50,7 @@ class RtlMachine:
         self._parameters: Sequence[int] = [0] * register_map().parameter_count
         self._folder = tempfile.TemporaryDirectory()
         folder = Path(self._folder.name)
-        words = (program or assemble_file()).words
-        words += (0,) * (symbols()["PROGRAM_WORDS"] - len(words))
-        (folder / "program.hex").write_text("".join(f"{word:08x}\n" for word in words))
-        options = ["+program=program.hex", f"+limit={limit or 0}"]
+        options = [write_rom(program or assemble_file(), folder), f"+limit={limit or 0}"]
         options += [f"+activity={activity.resolve()}"] if activity else []
         self._log = folder / "log"
         with self._log.open("wb") as log:

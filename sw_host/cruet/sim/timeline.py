@@ -50,7 +50,9 @@ def draw(activity: Activity, format: str) -> bytes:
     for panel in panels:
         panel.set(xlim=(0, len(cycles)), ylim=(0, 1), yticks=[])
     figure.legend(loc="outside lower center", ncols=len(_PHASE_COLOURS), frameon=False)
-    figure.suptitle(f"{report.alg} {report.op} on {report.build}: {len(cycles):,} simulated cycles")
+    title = f"{report.alg} {report.op} on {report.build}: {len(cycles):,} simulated cycles"
+    check = f", and {report.check_cycles:,} more to check" if report.check_cycles else ""
+    figure.suptitle(title + check)
     picture = io.BytesIO()
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(picture, format=format, dpi=120)

@@ -116,7 +116,8 @@ def _simulator(
         tools.install(["verilator", "ccache"])
         options = with_plain_paths([*flags, *arguments(folder)], folder)
         tools.run(["verilator", *options, "--Mdir", folder / "model"], log, folder)
-        (folder / "model" / _PROGRAM).unlink(missing_ok=True)  # make does not see the firmware
+        for searched in (folder / "model", folder):  # by make, which does not see the firmware
+            (searched / _PROGRAM).unlink(missing_ok=True)
         tools.run(
             ["make", "-j", tools.JOBS, "-f", "Vtop.mk", *_MAKE_SETTINGS], log, folder / "model"
         )

@@ -2,10 +2,12 @@
 // to run under sanitizers. It knows only UOV with compact keys, takes a digest for a message,
 // and gives the start of a public key as its fingerprint.
 //
-// Signing one of these messages makes it misbehave: "corrupt" flips a bit of the signature, "fault"
-// reports a fault, "hang" never finishes, "leak" sends the secret key, and "break" spoils every
-// later key generation. "upset slot" and "upset signature" flip a bit in the firmware's own copy.
-// "long" sends a signature that never seems to end.
+// Signing one of these messages makes it misbehave: "corrupt" flips a bit of the signature before
+// it is folded and "damage" after, "fault" reports a fault, "hang" never finishes, "spin" counts
+// cycles for ever, "leak" sends the secret key, and "break" spoils every later key generation.
+// "upset slot" and "upset signature" flip a bit in the firmware's own copy. "long" sends a
+// signature that never seems to end. After "skip", the next LOAD_SECRET asks for no key. "retry"
+// spins in a second attempt.
 //
 // The mock ends the program if it is given other parameters while a secret is inside. With
 // $MOCK_TRAPPED it starts as a trap would leave it: signing, with a secret inside. If it
@@ -33,7 +35,6 @@ typedef struct {
 static const cruet_core_item INPUTS[][3] = {
     [CRUET_CORE_COMMAND_SIGN_HASHED] = {CRUET_CORE_ITEM_RANDOM, CRUET_CORE_ITEM_DIGEST},
     [CRUET_CORE_COMMAND_VERIFY_HASHED] = {CRUET_CORE_ITEM_SIGNATURE, CRUET_CORE_ITEM_DIGEST},
-    [CRUET_CORE_COMMAND_CHECK_DERIVED] = {CRUET_CORE_ITEM_SIGNATURE},
     [CRUET_CORE_COMMAND_FINGERPRINT] = {CRUET_CORE_ITEM_NONE},
     [CRUET_CORE_COMMAND_KEYGEN] = {CRUET_CORE_ITEM_SEED},
     [CRUET_CORE_COMMAND_LOAD_SECRET] = {CRUET_CORE_ITEM_SECRET_KEY},
@@ -49,7 +50,10 @@ static cruet_core_command command;
 static cruet_core_error error;
 static cruet_core_item input, output;
 static size_t inputs_done, output_sent;
-static bool pending, hung, broken, trapped;
+static uint64_t fold;
+static uint32_t cycles;
+static cruet_core_key key;
+static bool pending, skips, hung, broken, trapped;
 
 __attribute__((constructor)) static void power_up(void) {
     trapped = hung = getenv("MOCK_TRAPPED");
@@ -71,6 +75,10 @@ __attribute__((destructor)) static void power_down(void) {
 static bool message_is(const char *text) {
     const item_t *message = &items[CRUET_CORE_ITEM_MESSAGE];
     return message->length == strlen(text) && !memcmp(message->bytes, text, message->length);
+}
+
+static bool spins(void) {
+    return message_is("spin") || message_is("retry");
 }
 
 // Searches the program's zero-initialised memory, which holds all of the firmware's state.
@@ -106,10 +114,6 @@ static cruet_status compute(cruet_ctx *context, const cruet_alg *alg) {
     case CRUET_CORE_COMMAND_EXPORT:
         output = CRUET_CORE_ITEM_SECRET_KEY;
         return status;
-    case CRUET_CORE_COMMAND_DERIVE:
-        public->length = cruet_alg_param(alg, CRUET_PARAM_PUBLIC_KEY_BYTES);
-        return cruet_keygen(context, public->bytes, CAPACITY, seed->bytes, CAPACITY, secret->bytes,
-                            secret->length);
     case CRUET_CORE_COMMAND_FINGERPRINT:
         items[CRUET_CORE_ITEM_DIGEST] = *public;
         items[CRUET_CORE_ITEM_DIGEST].length = 32;
@@ -121,15 +125,20 @@ static cruet_status compute(cruet_ctx *context, const cruet_alg *alg) {
                             random->bytes, random->length);
         signature->length = cruet_alg_param(alg, CRUET_PARAM_SIGNATURE_BYTES);
         signature->bytes[0] ^= message_is("corrupt");
+        fold = signature->length;
+        for (size_t i = 0; i < signature->length; i++) {
+            fold ^= (uint64_t)signature->bytes[i] << i % 8 * 8;
+        }
+        signature->bytes[0] ^= message_is("damage");
         output = message_is("leak") ? CRUET_CORE_ITEM_SECRET_KEY : CRUET_CORE_ITEM_SIGNATURE;
         error = message_is("fault") ? CRUET_CORE_ERROR_FAULT : error;
         signature->length = message_is("long") ? CAPACITY : signature->length;
-        hung = message_is("hang");
+        hung = message_is("hang") || spins();
+        skips = message_is("skip");
         broken |= message_is("break");
         return status;
     case CRUET_CORE_COMMAND_VERIFY:
     case CRUET_CORE_COMMAND_VERIFY_HASHED:
-    case CRUET_CORE_COMMAND_CHECK_DERIVED:
     case CRUET_CORE_COMMAND_CHECK:
         return cruet_verify(context, signature->bytes, signature->length, public->bytes,
                             public->length);
@@ -161,6 +170,11 @@ static void execute(void) {
 
 static void request_next_input(void) {
     input = INPUTS[command][inputs_done++];
+    if (command == CRUET_CORE_COMMAND_LOAD_SECRET) {
+        key = CRUET_CORE_KEY_SECRET;
+        input = skips ? CRUET_CORE_ITEM_NONE : input;
+        skips = false;
+    }
     pending = input;
     items[input].length = 0;
     if (!input && command != CRUET_CORE_COMMAND_ZEROIZE) {
@@ -174,11 +188,19 @@ uint32_t cruet_core_read(cruet_core *core, uint32_t offset) {
     case CRUET_CORE_REG_ID:
         return CRUET_CORE_ID;
     case CRUET_CORE_REG_VERSION:
-        return CRUET_CORE_VERSION_MAJOR << CRUET_CORE_VERSION_MAJOR_SHIFT;
+        return CRUET_CORE_VERSION_MAJOR << CRUET_CORE_VERSION_MAJOR_SHIFT |
+               CRUET_CORE_VERSION_MINOR;
+    case CRUET_CORE_REG_CYCLES:
+        return cycles += hung && spins() ? 1000 : 0;
+    case CRUET_CORE_REG_FOLD_LOW:
+        return (uint32_t)fold;
+    case CRUET_CORE_REG_FOLD_HIGH:
+        return (uint32_t)(fold >> 32);
     case CRUET_CORE_REG_STATUS:
-        return (input || output || hung) << CRUET_CORE_STATUS_BUSY_SHIFT |
+        return (hung && message_is("retry")) * 2 << CRUET_CORE_STATUS_ATTEMPTS_SHIFT |
+               (input || output || hung) << CRUET_CORE_STATUS_BUSY_SHIFT |
                pending << CRUET_CORE_STATUS_REQUEST_PENDING_SHIFT |
-               input << CRUET_CORE_STATUS_REQUEST_ITEM_SHIFT |
+               input << CRUET_CORE_STATUS_REQUEST_ITEM_SHIFT | key << CRUET_CORE_STATUS_KEY_SHIFT |
                error << CRUET_CORE_STATUS_ERROR_SHIFT;
     default:
         return offset >= CRUET_CORE_REG_PARAMETER(0)
@@ -192,10 +214,11 @@ void cruet_core_write(cruet_core *core, uint32_t offset, uint32_t value) {
     if (offset == CRUET_CORE_REG_COMMAND) {
         command = value;
         error = CRUET_CORE_ERROR_NONE;
-        inputs_done = output_sent = 0;
+        inputs_done = output_sent = cycles = 0;
         if (command == CRUET_CORE_COMMAND_ZEROIZE) {
             memset(items, 0, sizeof items);
             trapped = false;
+            key = CRUET_CORE_KEY_NONE;
         }
         request_next_input();
     } else if (offset == CRUET_CORE_REG_CONTROL) {

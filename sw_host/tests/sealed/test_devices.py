@@ -19,13 +19,6 @@ from .samples import FOLDER, OTHER_SECRET, POLICIES, SECRET
 
 
 @pytest.fixture
-def simulator():
-    with board("rtl") as started:
-        started.send(Event.PRESS_ALWAYS)
-        yield started
-
-
-@pytest.fixture
 def device(simulator):
     return connect(Tap(simulator))
 
@@ -99,7 +92,7 @@ def test_many_messages_short_and_long(simulator, cpu, check, touch):
     for message, result in zip(messages, results, strict=True):
         assert cpu.verify(key.public, message, result.signature)
         assert result.report.host_hashed == (len(message) >= 1000)
-        assert bool(result.report.check_cycles) == check
+        assert result.report.check_cycles > result.report.cycles / 2
     assert results[-1].report.cached
 
     commands = Counter(frame.code for frame in iter(lambda: take_frame(tap.sent), None))

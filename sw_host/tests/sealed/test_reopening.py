@@ -15,7 +15,7 @@ from cruet.sim.panel import Event
 from sim.tap import Tap
 
 from ..links import TINY, connect
-from .boards import PIN, board, skip
+from .boards import PIN, skip
 from .samples import SECRET
 
 SALT = bytes(16)
@@ -34,13 +34,6 @@ class PausingTap(Tap):
         if self.pauses(command):
             skip(self.port, self.seconds)
         super().write(data)
-
-
-@pytest.fixture
-def simulator():
-    with board("rtl") as started:
-        started.send(Event.PRESS_ALWAYS)
-        yield started
 
 
 @pytest.fixture

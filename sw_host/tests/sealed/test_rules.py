@@ -168,6 +168,8 @@ def test_a_device_with_no_secret_has_no_default_one():
 def test_a_fault_or_an_upset_seed_closes_the_key(host, plain, message):
     host.open(SECRET.seal(plain))
     host.load()
-    first = host.operate(Operation.SIGN, {Item.RANDOM: bytes(16), Item.MESSAGE: message}).status
-    statuses = [first, host.load().status, host.load().status]
+    statuses = []
+    for _ in range(2):
+        signed = host.operate(Operation.SIGN, {Item.RANDOM: bytes(16), Item.MESSAGE: message})
+        statuses += [signed.status, host.load().status]
     assert (Status.FAULT in statuses, statuses[-1]) == (True, Status.NOT_OPEN)

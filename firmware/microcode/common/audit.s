@@ -1,0 +1,60 @@
+; Confirms that a signature's inputs are in memory as the host sent them.
+;
+; Signing twice cannot find a damaged input, since both runs would use it. So each item is read
+; under AUDIT, which folds it at the port, and then read back. An address for that is loaded afresh,
+; or is one that `settle` sets again, in case its register was the thing that flipped.
+
+; What went to `test` must have cancelled.
+.proc expect_zero_fold
+.local  differs
+    .declassify 1 only after a fault
+    get     differs, FOLD_ANY
+    bnez    differs, fault
+    ret
+.endproc
+
+; Reads R into the salt's place. The salt may overwrite it, so the check keeps a copy.
+.macro read_random, copy
+    seti    AUDIT, 0
+    open    ITEM_RANDOM
+    move    scalars[salt], input, salt_bytes
+    close
+    seti    CHECKING, 1
+    call    keep_random, copy=\copy
+    seti    CHECKING, 0
+.endm
+
+.proc keep_random
+.in     copy
+    move    scalars[copy], scalars[salt], salt_bytes
+    move    test, scalars[copy], salt_bytes
+    jump    expect_zero_fold
+.endproc
+
+; Reads back what `read_seeds` has read.
+.proc confirm_seeds
+.local  at
+    li      at, SEED
+    move    test, scalars[at], seed_bytes
+    beqz    drawn_bytes, expect_zero_fold
+    li      at, PUBLIC_SEED
+    move    test, scalars[at], drawn_bytes
+    jump    expect_zero_fold
+.endproc
+
+; Parity cannot see a write that strays onto the seeds, so they have a tag too. This leaves the
+; sponge about to give it.
+.proc hash_seeds_for_tag
+.out    tag, tag_bytes
+.local  at
+    clear
+    li      at, SEED
+    move    sponge, scalars[at], seed_bytes
+    li      at, PUBLIC_SEED
+    beqz    drawn_bytes, HERE + 2
+    move    sponge, scalars[at], drawn_bytes
+    pad
+    li      tag, SEED_TAG
+    li      tag_bytes, SEED_TAG_BYTES
+    ret
+.endproc

@@ -1,0 +1,110 @@
+; Guards a secret key whose matrices are in key memory, which has no parity.
+;
+; The cell after the key holds the sum of all its cells. Signing multiplies P1 and S by w, and the
+; check multiplies them by w + 1, where 1 is all ones. The two sets of products must add up to the
+; sum of P1 and S. So one more pass finds both a damaged cell and a wrong product, whatever w is.
+
+.equ SUMMED_CELLS,  127         ; at a time; odd, so that no flipped address keeps a cell's weight
+
+; Adds `count` sums over the key that starts at `at` to the cells from `sums` on. The weights of
+; each sum start one scalar after those of the last.
+.proc sum_key
+.in     at, sums, count, weights
+.local  left, length
+    addi    left, work, -1
+    li      length, SUMMED_CELLS
+    steps   one, zero, one
+.cells:
+    blt     length, left, HERE + 2
+    mov     length, left
+    shape   count, length
+    wait_mac zero
+    mac.acc sums, at, weights
+    add     at, at, length
+    sub     left, left, length
+    bnez    left, .cells
+    wait_mac zero
+    ret
+.endproc
+
+; Every piece is a whole cell here, since a sum must not take in undefined bytes.
+.proc whole_oil_to_cells
+    mul     oil_to_cells.left, pieces, m
+    li      oil_to_cells.first, 0
+    mov     oil_to_cells.count, o
+    jump    oil_to_cells
+.endproc
+
+; Completes a key, and leaves CHECKING on. O is copied again after the sum, so that a bad copy
+; cannot have a checksum that suits it.
+.proc place_oil_and_checksum
+    call    whole_oil_to_cells
+    seti    CHECKING, 1
+    call    write_ones, count=MOST_VARIABLES
+    addi    sum_key.sums, work, -1
+    zero_cells sum_key.sums, one
+    call    sum_key, at=0, count=1, weights=ONES
+    call    whole_oil_to_cells
+    ret
+.endproc
+
+; Before `solve` destroys L, copies it to follow `rows`. Meanwhile w + 1 goes to `oil`, which a key
+; in memory does not need. The sponge's state is the only place where scalars can be added.
+.macro keep_system
+.local copy, ones
+    add     copy, rows, v
+    shape   m, one
+    steps   one, one, zero
+    li      ones, ONES
+    wait_mac one                                ; for L
+    mac     copy, work, times_one
+    wait_mac one                                ; for the right-hand side, which is not the check's
+    seti    CHECKING, 1
+    clear
+    move    state, scalars[signature], v
+    move    state, scalars[ones], v
+    move    scalars[oil], state, v
+    wait_mac zero
+.endm
+
+; Queues the products with w + 1, to follow the copy of L. The rest of the check runs meanwhile.
+.macro multiply_shifted
+.local shifted_rows, shifted_columns
+    add     shifted_rows, rows, n
+    add     shifted_columns, shifted_rows, v
+    multiply_key shifted_rows, shifted_columns, oil
+.endm
+
+; Adds what the products and the checksum leave over to the first run's tag, so that the tags differ
+; unless it is zero. After a first attempt it adds what the equations leave over too, with w and t
+; hashed again and the products that the checksum vouches for.
+.proc test_memory
+.in     attempt, rerun, message_state
+.out    vinegar_cells, rows
+.local  right, shifted_rows, partial_sums, ones, cells, terms, tag_cell
+    lay_out_system
+    add     shifted_rows, rows, n
+    add     partial_sums, shifted_rows, n
+    li      ones, ONES
+    sub     cells, work, oil_cells
+    shape   one, cells
+    mac     partial_sums, oil_cells, ones       ; O and the checksum
+    addi    partial_sums, partial_sums, 1
+    shape   one, n
+    mac     partial_sums, rows, ones
+    addi    terms, n, 2
+    bne     rerun, one, .sum
+
+    call    draw_vinegar
+    addi    right, partial_sums, 1              ; not the first run's cells, in case a bit is stuck
+    addi    vinegar_cells, right, 1
+    call    place_target_and_vinegar
+    mac.acc right, rows, signature              ; t + w . `rows` + L x
+    addi    terms, n, 3
+.sum:
+    shape   one, terms
+    addi    tag_cell, top, -1
+    wait_mac zero
+    mac.acc tag_cell, shifted_rows, ones
+    ret
+.endproc

@@ -1,0 +1,13 @@
+import pytest
+
+from cruet.sim.panel import Event
+
+from .boards import board
+
+
+@pytest.fixture
+def simulator():
+    """A board with a secret, whose button is pressed whenever it asks."""
+    with board("rtl") as started:
+        started.send(Event.PRESS_ALWAYS)
+        yield started
