@@ -36,7 +36,7 @@ ip: setup ## package the core for Vivado's block designs [BUILD=z7020]
 formal: setup ## prove the stream handshakes and FIFOs with SymbiYosys
 	$(PYTEST) sim/formal
 
-upsets: setup ## flip a bit of the core in each of many runs of sign --check
+upsets: setup ## flip a bit of the core in each of 10,000 lives of a key
 	$(PYTHON) -m sim.probe.upsets
 
 coverage: setup ## RTL line and toggle coverage of the quick benches

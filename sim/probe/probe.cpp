@@ -1,15 +1,25 @@
 // Watches, and disturbs, the core inside the `rtl` device. sim/probe/probe.py is the other half.
 //
-// PROBE is "action cycle seed". The action happens that many cycles into the window, which opens
-// when the core has saved the sponge state after a message that begins with MARKER. Events go to
-// the file `events`, and with PROBE_DUMP set each operation leaves its final state in `state-N`.
+// The device boots once. Standard input is a listening socket, and each connection to it gets a
+// fork of the booted device. A connection begins with two lines:
+//
+//   action operation cycle seed pattern
+//   a folder
+//
+// The action comes `cycle` cycles after the start of that operation, counting from 0. Events go to
+// the folder's file `events`.
 
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 #include <verilated_syms.h>
 
 #include <algorithm>
-#include <cstring>
+#include <csignal>
 #include <fstream>
+#include <optional>
 #include <random>
+#include <regex>
 #include <sstream>
 #include <vector>
 
@@ -17,8 +27,7 @@
 
 namespace {
 
-constexpr char MARKER[] = "PROBE ME";
-constexpr long PATIENCE_CYCLES = 250000;
+constexpr long PATIENCE_CYCLES = 30000000; // in one operation; the firmware gives up sooner
 
 struct Variable {
     std::string name;
@@ -29,13 +38,23 @@ struct Variable {
     bool is_memory() const {
         return words >= 16 && (words & (words - 1)) == 0;
     }
+
+    bool top_bit() const {
+        return bytes[(word_bits - 1) / 8] >> (word_bits - 1) % 8 & 1;
+    }
+
+    unsigned value() const {
+        return word_bytes == 1 ? bytes[0] : *reinterpret_cast<const uint16_t *>(bytes);
+    }
 };
 
 class Probe {
   public:
-    explicit Probe(Vtop &top) : top_(top), folder_(getenv("PROBE_FOLDER")) {
+    Probe(Vtop &top, const std::string &settings, const std::string &folder)
+        : top_(top), folder_(folder) {
         unsigned seed = 0;
-        std::istringstream(getenv("PROBE")) >> action_ >> action_cycle_ >> seed;
+        std::istringstream(settings) >> action_ >> action_operation_ >> action_cycle_ >> seed >>
+            pattern_;
         random_.seed(seed);
         events_.open(folder_ + "/events");
         events_ << std::unitbuf;
@@ -48,81 +67,86 @@ class Probe {
             }
         }
         busy_ = find("u_operation.busy_o");
-        error_ = find("u_operation.error_o");
-        attempts_ = find("u_controls.attempts_o");
-    }
-
-    void before_edge() {
-        if (top_.s_axis_tvalid && !memcmp(&top_.s_axis_tdata, MARKER, 8)) {
-            armed_ = true;
-        }
-        if (cycle_ >= 0 && top_.m_axis_tvalid && top_.m_axis_tready) {
-            events_ << "beat " << top_.m_axis_tdata << ' ' << +top_.m_axis_tkeep << '\n';
-        }
+        command_ = find("u_operation.entry_q");
+        next_address_ = find("u_sequencer.link_q");
+        moving_ = find("u_mover.u_planner.running_q");
+        chunk_ = find("u_path.gathered_q");
+        chunk_data_ = find("u_path.data_q");
     }
 
     void after_edge() {
-        if (cycle_ >= 0 || (armed_ && *attempts_)) {
-            cycle_++;
-        }
-        if (was_busy_ && !*busy_) {
+        cycle_++;
+        if (busy_->value() && !was_busy_) {
+            operation_++;
+            cycle_ = 0;
+            events_ << "start " << command_->value() << '\n';
+        } else if (was_busy_ && !busy_->value()) {
             operation_ended();
         }
-        was_busy_ = *busy_;
-        if (cycle_ == action_cycle_) {
-            act();
-        } else if (cycle_ > action_cycle_) {
-            top_.rst_i = 0;
+        was_busy_ = busy_->value();
+        top_.rst_i = 0;
+        if (action_ == "watch" && moving_->value()) {
+            events_ << "moving " << cycle_ << ' ' << next_address_->value() - 1 << '\n';
         }
+        bool is_due = operation_ > action_operation_ ||
+                      (operation_ == action_operation_ && cycle_ >= action_cycle_);
+        acted_ = acted_ || (is_due && act());
         if (cycle_ > PATIENCE_CYCLES) {
-            events_ << "hang\n";
-            exit(0);
+            _exit(0);
         }
     }
 
   private:
-    const uint8_t *find(const std::string &ending) const {
+    const Variable *find(const std::string &ending) const {
         for (const Variable &variable : state_) {
             if (variable.name.find(ending) != std::string::npos) {
-                return variable.bytes;
+                return &variable;
             }
         }
         fprintf(stderr, "the core has no register %s\n", ending.c_str());
-        exit(1);
+        _exit(1);
     }
 
     void operation_ended() {
-        if (cycle_ < 0) {
-            return;
-        }
-        events_ << "end " << cycle_ << ' ' << +*error_ << '\n';
-        if (getenv("PROBE_DUMP")) {
-            std::ofstream dump(folder_ + "/state-" + std::to_string(dumps_++));
+        events_ << "end " << cycle_ << '\n';
+        if (action_ == "dump" || action_ == "reset") {
+            std::ofstream dump(folder_ + "/state-" + std::to_string(operation_));
             for (const Variable &variable : state_) {
                 size_t size = variable.words * variable.word_bytes;
                 dump << variable.name << ' ' << size << '\n';
                 dump.write(reinterpret_cast<const char *>(variable.bytes), size);
             }
         }
-        if (action_ == "reset" && cycle_ > action_cycle_) {
-            exit(0); // the firmware was not reset, and would be confused
+        if (action_ == "reset" && acted_) {
+            _exit(0); // the firmware was not reset, and would be confused
         }
     }
 
-    void act() {
+    // False if it has to wait.
+    bool act() {
         if (action_ == "reset") {
             top_.rst_i = 1;
+        } else if (action_ == "chunk") { // the low nibble holds an element in either field
+            if (!chunk_->top_bit()) {
+                return false;
+            }
+            flip(*chunk_data_, 0, random_() % 4);
         } else if (action_ == "register" || action_ == "memory") {
-            flip(action_ == "memory");
+            flip_any(action_ == "memory");
         }
+        return true;
     }
 
-    // Any bit of any flip-flop, or of any memory word in use: after a wipe the others are zero.
-    void flip(bool in_memory) {
+    // Any bit of a flip-flop, or of a memory word in use, whose name has the pattern in it. After a
+    // wipe the words that are not in use are zero.
+    void flip_any(bool in_memory) {
+        std::regex pattern(pattern_);
         std::vector<std::pair<const Variable *, size_t>> words;
         std::vector<double> weights;
         for (const Variable &variable : state_) {
-            for (size_t i = 0; variable.is_memory() == in_memory && i < variable.words; i++) {
+            bool wanted =
+                variable.is_memory() == in_memory && std::regex_search(variable.name, pattern);
+            for (size_t i = 0; wanted && i < variable.words; i++) {
                 const uint8_t *word = variable.bytes + i * variable.word_bytes;
                 if (!in_memory || std::any_of(word, word + variable.word_bytes, is_set)) {
                     words.emplace_back(&variable, i);
@@ -132,9 +156,12 @@ class Probe {
         }
         std::discrete_distribution<size_t> by_width(weights.begin(), weights.end());
         auto [variable, word] = words[by_width(random_)];
-        size_t bit = random_() % variable->word_bits;
-        variable->bytes[word * variable->word_bytes + bit / 8] ^= 1 << bit % 8;
-        events_ << "flip " << variable->name << '[' << word << "][" << bit << "]\n";
+        flip(*variable, word, random_() % variable->word_bits);
+    }
+
+    void flip(const Variable &variable, size_t word, size_t bit) {
+        variable.bytes[word * variable.word_bytes + bit / 8] ^= 1 << bit % 8;
+        events_ << "flip " << variable.name << '[' << word << "][" << bit << "]\n";
     }
 
     static bool is_set(uint8_t byte) {
@@ -142,24 +169,56 @@ class Probe {
     }
 
     Vtop &top_;
-    std::string folder_, action_;
+    std::string folder_, action_, pattern_;
     std::ofstream events_;
     std::mt19937_64 random_;
     std::vector<Variable> state_;
     VerilatedVarNameMap no_variables_;
-    const uint8_t *busy_, *error_, *attempts_;
-    long action_cycle_ = 0, cycle_ = -1;
-    int dumps_ = 0;
-    bool armed_ = false, was_busy_ = false;
+    const Variable *busy_, *command_, *next_address_, *moving_, *chunk_, *chunk_data_;
+    long action_operation_ = 0, action_cycle_ = 0, operation_ = -1, cycle_ = 0;
+    bool acted_ = false, was_busy_ = false;
 };
+
+Vtop *observed;
+std::optional<Probe> probe;
+
+// Unbuffered, since what follows is the firmware's to read.
+std::string read_line() {
+    std::string line;
+    for (char each; read(STDIN_FILENO, &each, 1) == 1 && each != '\n';) {
+        line += each;
+    }
+    return line;
+}
 
 } // namespace
 
 void observe(Vtop &top) {
-    static Probe probe(top);
-    if (top.clk_i) {
-        probe.after_edge();
-    } else {
-        probe.before_edge();
+    observed = &top;
+    if (probe && top.clk_i) {
+        probe->after_edge();
     }
+}
+
+extern "C" void __real_commands_boot();
+
+// The linker puts this in the place of the firmware's commands_boot(). Only a fork returns. The
+// first process ends when nobody holds the other end of its standard output.
+extern "C" void __wrap_commands_boot() {
+    __real_commands_boot();
+    signal(SIGCHLD, SIG_IGN);
+    pollfd ends[] = {{STDIN_FILENO, POLLIN, 0}, {STDOUT_FILENO, 0, 0}};
+    while (poll(ends, 2, -1) > 0 && !ends[1].revents) {
+        int connection = accept(STDIN_FILENO, nullptr, nullptr);
+        if (fork() == 0) {
+            dup2(connection, STDIN_FILENO);
+            dup2(connection, STDOUT_FILENO);
+            atexit([] { _exit(0); }); // Verilator would wait for threads that a fork does not have
+            std::string settings = read_line(), folder = read_line();
+            probe.emplace(*observed, settings, folder);
+            return;
+        }
+        close(connection);
+    }
+    _exit(0);
 }

@@ -1,33 +1,59 @@
 """The `rtl` device with a probe in its core, which flips bits, resets it and dumps its state."""
 
 import functools
+import socket
+import subprocess
+import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
+from typing import Literal, Self
 
 from cruet import paths
 from cruet.cache import cached_build
 from cruet.device.coprocessor import Coprocessor
 from cruet.device.link import Link
-from cruet.device.ports import ProcessPort
+from cruet.errors import LinkError
 from cruet.hdl.builds import core_sources, find_build
-from cruet.sim.verilate import core_simulator
+from cruet.isa.assembler import Program
+from cruet.keys import KeyPair, Slot
+from cruet.sim.machine import write_rom
+from cruet.sim.verilate import HARNESS, core_simulator
 from sim.probe.state import state_variables
 
-#: The probe acts while this message is being signed.
-MESSAGE = b"PROBE ME".ljust(32, b".")
+_PATIENCE_SECONDS = 3600.0
+
+
+@dataclass(frozen=True)
+class Action:
+    """What the probe does, so many cycles after the start of the device's nth operation.
+
+    `register` and `memory` flip a bit whose name has `pattern` in it, and `chunk` one of the next
+    bytes that the mover carries. `watch` logs every move, and `dump` every operation's last state.
+    """
+
+    kind: Literal["watch", "dump", "reset", "register", "memory", "chunk"]
+    operation: int = 0
+    cycle: int = 0
+    seed: int = 0
+    pattern: str = "."
 
 
 class TrustedCoprocessor(Coprocessor):
     """The host does not verify its signatures, so what the device releases shows."""
 
-    def _needs_host_check(self, key: object, check: bool) -> bool:
-        return False
+    def _public_key_for_host_check(self, key: object, options: object) -> None:
+        return None
+
+    def store(self, pair: KeyPair) -> Slot:
+        """Fill a slot without trying its key first, which would cost each trial a wipe."""
+        return self._store(0, pair.secret.data, pair.public)
 
 
 @functools.cache
-def _simulator(build: str | None) -> Path:
+def simulator(build: str | None = None) -> Path:
     def write_rules(folder: Path) -> None:
         names = (name.split(".") for name in state_variables(core_sources(), "cruet_core"))
         rules = [f'public_flat_rw -module "{module}" -var "{name}"' for module, name in names]
@@ -36,60 +62,99 @@ def _simulator(build: str | None) -> Path:
     rules = cached_build("probe-rules", core_sources(), write_rules) / "state.vlt"
     probe = paths.ROOT / "sim/probe/probe.cpp"
     extra: list[str | Path] = ["--vpi", "-CFLAGS", "-DHARNESS_OBSERVER", rules, probe]
+    extra += ["-LDFLAGS", "-Wl,--wrap=commands_boot", HARNESS / "cruet_program_loader.sv"]
     extra += ["-DSYNTHESIS"]  # an upset is meant to break what the assertions check
     return core_simulator(find_build(build), variant="probe", extra=extra)
 
 
-@contextmanager
-def probed_device(
-    folder: Path,
-    action: str = "none",
-    cycle: int = 0,
-    seed: int = 0,
-    *,
-    dump: bool = False,
-    build: str | None = None,
-) -> Iterator[Coprocessor]:
-    """A fresh device that reports to `folder`. probe.cpp describes the arguments."""
-    settings = [
-        f"PROBE={action} {cycle} {seed}",
-        f"PROBE_FOLDER={folder}",
-        *["PROBE_DUMP=1"] * dump,
-    ]
-    port = ProcessPort(["env", *settings, _simulator(build)])
-    with TrustedCoprocessor("probe", Link(port, "probe", timeout=300), lasting=False) as device:
-        yield device
+class _Connection:
+    """The port of one fork."""
+
+    patience = _PATIENCE_SECONDS
+
+    def __init__(self, address: str) -> None:
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket.connect(address)
+
+    def write(self, data: bytes) -> None:
+        with suppress(OSError):  # the next read reports it
+            self._socket.sendall(data)
+
+    def read(self, timeout: float) -> bytes:
+        with suppress(OSError):
+            if data := self._socket.recv(65536):
+                return data
+        raise LinkError("the simulator stopped")
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+class BootedDevice:
+    """A device that has passed its self-test, to be copied. `program` replaces its microcode."""
+
+    def __init__(self, build: str | None = None, program: Program | None = None) -> None:
+        self._folder = tempfile.TemporaryDirectory()
+        folder = Path(self._folder.name)
+        self._address = str(folder / "socket")
+        options = [write_rom(program, folder)] if program else []
+        with socket.create_server(self._address, family=socket.AF_UNIX) as listener:
+            self._process = subprocess.Popen(
+                [simulator(build), *options],
+                cwd=folder,
+                stdin=listener.fileno(),
+                stdout=subprocess.PIPE,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.communicate()
+        self._folder.cleanup()
+
+    @contextmanager
+    def copy(self, folder: Path, action: Action) -> Iterator[TrustedCoprocessor]:
+        """A fresh device that reports to `folder`."""
+        port = _Connection(self._address)
+        port.write(f"{' '.join(map(str, astuple(action)))}\n{folder}\n".encode())
+        link = Link(port, "probe", _PATIENCE_SECONDS)
+        with TrustedCoprocessor("probe", link, lasting=False) as device:
+            yield device
+
+
+@dataclass
+class Operation:
+    command: int
+    cycles: int = 0
+    #: By the address of a `move`, the cycles in which it ran.
+    moves: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
 @dataclass
 class Events:
-    """What the probe saw in its window."""
-
-    #: The cycle and the error code with which each operation ended; the first is SIGN.
-    ends: list[tuple[int, int]] = field(default_factory=list)
-    #: What the core sent during SIGN.
-    signature: bytes = b""
+    operations: list[Operation] = field(default_factory=list)
     flipped: str = ""
-    hung: bool = False
 
 
 def read_events(folder: Path) -> Events:
     events = Events()
     for line in (folder / "events").read_text().splitlines():
         match line.split():
-            case ["beat", data, keep] if not events.ends:
-                events.signature += int(data).to_bytes(8, "little")[: int(keep).bit_count()]
-            case ["end", cycle, error]:
-                events.ends.append((int(cycle), int(error)))
+            case ["start", command]:
+                events.operations.append(Operation(int(command)))
+            case ["end", cycles]:
+                events.operations[-1].cycles = int(cycles)
+            case ["moving", cycle, address]:
+                events.operations[-1].moves[int(address)].append(int(cycle))
             case ["flip", place]:
                 events.flipped = place
-            case ["hang"]:
-                events.hung = True
     return events
 
 
 def read_state(folder: Path, operation: int) -> dict[str, bytes]:
-    """Every register and memory as it was when this operation of the window ended."""
+    """Every register and memory as it was when this operation ended."""
     state = {}
     with (folder / f"state-{operation}").open("rb") as dump:
         while heading := dump.readline():

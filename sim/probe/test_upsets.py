@@ -1,25 +1,37 @@
-"""No single-bit upset in the core makes `sign --check` release an invalid signature.
+"""No single-bit upset in the core releases a wrong signature, or costs more than one request.
 
 The long campaign is `make upsets`, which the slow test of the manual runs.
 """
 
+import dataclasses
+
 import pytest
 
-from sim.probe.upsets import Campaign, summary
+from cruet.isa.assembler import assemble, assemble_file
+from sim.probe.probe import BootedDevice
+from sim.probe.trials import VALUES, Setting, Trials
+
+WIDE_MAYO = Setting("mayo-nibble-1")
+SMALL_UOV = Setting("uov-r3-q256n40m16-pkc-skc")
+SETTINGS = [SMALL_UOV, Setting("uov-r3-q256n40m16-classic", hash_on="host"), WIDE_MAYO]
+
+#: The seeds of trials that are aimed at a value.
+AIMED = range(5, 72, 6)
 
 
-@pytest.mark.parametrize(
-    ("alg", "warm", "trials", "corrupting"),
-    [
-        ("uov-r3-Ip-pkc-skc", False, 16, 1),
-        ("uov-r3-q256n56m24-pkc-skc", True, 24, 1),
-        pytest.param("uov-r3-Ip-pkc-skc", True, 200, 15, marks=pytest.mark.slow),
-        pytest.param("uov-r3-Ip-classic", False, 100, 5, marks=pytest.mark.slow),
-        pytest.param("mayo-r3-1", False, 100, 10, marks=pytest.mark.slow),
-    ],
-)
-def test_upsets_release_no_invalid_signature(alg, warm, trials, corrupting):
-    campaign = Campaign(alg, warm=warm)
-    results = [campaign.trial(seed) for seed in range(trials)]
-    assert [trial for trial in results if trial.outcome == "invalid"] == []
-    assert summary(results)["would_have_corrupted"] >= corrupting
+@pytest.mark.parametrize("setting", SETTINGS, ids=str)
+def test_an_upset_costs_at_most_one_signature(setting):
+    with BootedDevice() as booted:
+        trials = list(map(Trials(booted, setting).run, [*range(5), *AIMED]))
+    assert [trial for trial in trials if trial.outcome in ("stuck", "released")] == []
+    assert sum(trial.outcome == "caught" for trial in trials if trial.target in VALUES) >= 8
+
+
+@pytest.mark.parametrize("setting", [SMALL_UOV, WIDE_MAYO], ids=str)
+def test_the_campaign_fails_a_core_that_signs_only_once(setting):
+    program = assemble_file()
+    words = list(program.words)
+    words[program.labels["prepare_rerun"]] = assemble(f"jump {program.labels['release']}").words[0]
+    with BootedDevice(program=dataclasses.replace(program, words=tuple(words))) as booted:
+        outcomes = [trial.outcome for trial in map(Trials(booted, setting).run, AIMED)]
+    assert outcomes.count("released") >= 8
