@@ -7,6 +7,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any, NoReturn, Self, TypeVar, get_args
 
 from cruet.algorithms import Algorithm, find_algorithm
@@ -270,6 +271,7 @@ class Device(ABC):
     ) -> Iterator[Result]:
         algorithm = key.algorithm
         public = self._public_key_for_host_check(key, options)
+        options = replace(options, public=public)
 
         def task_for(message: Message) -> Task:
             fixed = randomness("random string", random, algorithm.sign_random_bytes)

@@ -181,7 +181,6 @@ class Coprocessor(Device):
     def _sign_all(
         self, key: SigningKey, tasks: Iterator[Task], options: SignOptions
     ) -> Iterator[Task]:
-        options = dataclasses.replace(options, public=self._public_key_for_host_check(key, options))
         return Signing(self._means(), key, options).over(tasks)
 
     def _public_key_for_host_check(self, key: SigningKey, options: SignOptions) -> PublicKey | None:

@@ -2,6 +2,7 @@ import pytest
 
 from cruet.sim.panel import Event
 
+from ..links import TINY
 from .boards import board
 
 
@@ -11,3 +12,8 @@ def simulator():
     with board("rtl") as started:
         started.send(Event.PRESS_ALWAYS)
         yield started
+
+
+@pytest.fixture(scope="module")
+def plain(cpu):
+    return cpu.keygen(TINY).secret

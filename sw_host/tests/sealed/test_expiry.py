@@ -7,18 +7,12 @@ from cruet.device.protocol import Command, Item, Operation, StartFlag, Status, T
 from cruet.sim.panel import Event
 
 from ..hostile import batch
-from ..links import TINY
 from .boards import SealingHost, board, skip
 from .samples import SECRET
 
 ONE_MESSAGE = batch(Operation.SIGN, [(bytes(16), b"m")])
 NO_MESSAGE = protocol.pack("batch_t", operation=Operation.SIGN, fixed_bytes=16)
 NO_RANDOM_YET = protocol.pack("data_t", item=Item.RANDOM)
-
-
-@pytest.fixture(scope="module")
-def plain(cpu):
-    return cpu.keygen(TINY).secret
 
 
 @pytest.fixture

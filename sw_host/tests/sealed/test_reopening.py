@@ -14,7 +14,7 @@ from cruet.device.protocol import Command
 from cruet.sim.panel import Event
 from sim.tap import Tap
 
-from ..links import TINY, connect
+from ..links import connect
 from .boards import PIN, skip
 from .samples import SECRET
 
@@ -39,11 +39,6 @@ class PausingTap(Tap):
 @pytest.fixture
 def tap(simulator):
     return PausingTap(simulator)
-
-
-@pytest.fixture(scope="module")
-def plain(cpu):
-    return cpu.keygen(TINY).secret
 
 
 @pytest.mark.parametrize("touch", [False, True])

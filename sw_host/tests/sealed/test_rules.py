@@ -8,7 +8,6 @@ from cruet.device import protocol
 from cruet.device.protocol import Command, Constant, Item, Operation, StartFlag, Status
 from cruet.sim.panel import Event
 
-from ..links import TINY
 from .boards import PIN, SealingHost, board, opening, skip, terms
 from .samples import SECRET
 
@@ -22,11 +21,6 @@ def simulator():
 @pytest.fixture
 def host(simulator):
     return SealingHost(simulator)
-
-
-@pytest.fixture(scope="module")
-def plain(cpu):
-    return cpu.keygen(TINY).secret
 
 
 def seconds_to_wait(host):
