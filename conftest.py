@@ -10,4 +10,4 @@ os.environ["CRUET_KEEP_DOCS"] = "1"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests in every folder import these, so this has to come before any of them.
-pytest.register_assert_rewrite("sim.vectors", "sim.arm.checks")
+pytest.register_assert_rewrite("sim.vectors", "sim.emulators.arm.checks")

@@ -19,8 +19,9 @@ from litex.soc.interconnect.csr import CSRStorage
 from migen import ClockDomain, Display, Finish, If
 
 import cruet
-from cruet import paths, tools
+from cruet import paths
 from cruet.litex import CruetCore
+from cruet.toolchain import tools
 
 ALGORITHM, MESSAGE = "mayo-r3-1", b"oil and vinegar"
 CRUET_BASE, ROM_BYTES = 0x9000_0000, 0x8000

@@ -37,7 +37,7 @@ formal: setup ## prove the stream handshakes and FIFOs with SymbiYosys
 	$(PYTEST) sim/formal
 
 upsets: setup ## flip a bit of the core in each of 10,000 lives of a key
-	$(PYTHON) -m sim.probe.upsets
+	$(PYTHON) -m scripts.figures.upsets
 
 coverage: setup ## RTL line and toggle coverage of the quick benches
-	$(PYTHON) -m sim.probe.coverage
+	$(PYTHON) -m scripts.figures.coverage

@@ -8,19 +8,19 @@ demo: setup-demo ## generate a key and sign README.md on the simulated SoC, then
 	$(CRUET) verify README.md --device sim --pub build/demo/key.pub --sig build/demo/README.sig 2>&1
 
 report: setup ## measure cycles into build/report/cycles.json, and the docs' tables and plot
-	$(PYTHON) -m scripts.report
+	$(PYTHON) -m scripts.figures.report
 
 record-cycles: setup ## the same, and accept the counts as those that the tests guard
-	$(PYTHON) -m scripts.report --record
+	$(PYTHON) -m scripts.figures.report --record
 
 mutants: setup ## plant bugs, one at a time, and check that the tests catch each
 	$(PYTHON) -m scripts.mutants
 
 bench-startup: setup ## time the start of `cruet verify`: build/report/startup.json
-	$(PYTHON) -m scripts.startup
+	$(PYTHON) -m scripts.figures.startup
 
 bench-link: setup ## bytes on the link, and modelled times on a board: build/report/link.json
-	$(PYTHON) -m scripts.link
+	$(PYTHON) -m scripts.figures.link
 
 wheel: setup ## build a wheel into dist/
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .

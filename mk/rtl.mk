@@ -5,7 +5,7 @@
 # Generated files, and files that are laid out by hand until they are next rewritten.
 UNFORMATTED_RTL := \
 	rtl/isa/%_pkg.sv \
-	rtl/bus/cruet_regs_pkg.sv
+	rtl/pkg/cruet_regs_pkg.sv
 
 FORMATTED_RTL = $(filter-out $(UNFORMATTED_RTL),$(shell find rtl sim/harness -name '*.sv'))
 

@@ -1,14 +1,14 @@
 // The sources of cruet_core and cruet_bridge, in compile order, relative to this file.
-bus/cruet_regs_pkg.sv
+pkg/cruet_regs_pkg.sv
 aes/cruet_aes_pkg.sv
 isa/cruet_isa_pkg.sv
 isa/cruet_microcode_pkg.sv
-engine/cruet_pkg.sv
-array/cruet_gf_pkg.sv
+pkg/cruet_pkg.sv
+pkg/cruet_gf_pkg.sv
 array/cruet_karatsuba_pkg.sv
 
-bus/cruet_fifo.sv
-memory/cruet_mux4.sv
+prim/cruet_fifo.sv
+prim/cruet_mux4.sv
 aes/cruet_aes_sub.sv
 aes/cruet_aes_sub_ram.sv
 aes/cruet_aes_mix_terms.sv
@@ -24,7 +24,7 @@ sponge/cruet_keccak_theta.sv
 sponge/cruet_keccak_lane.sv
 sponge/cruet_keccak.sv
 
-array/cruet_delay.sv
+prim/cruet_delay.sv
 array/cruet_stage_products.sv
 array/cruet_stage_sums.sv
 array/cruet_stage.sv
@@ -33,17 +33,17 @@ array/cruet_accumulator.sv
 array/cruet_scalar_feed.sv
 array/cruet_mac_walker.sv
 array/cruet_slot_cutter.sv
-array/cruet_inverse.sv
-array/cruet_pick_fours.sv
-array/cruet_pick.sv
-array/cruet_pivot_search.sv
-array/cruet_panel_terms.sv
-array/cruet_panel_rounds.sv
-array/cruet_panel.sv
-array/cruet_gather.sv
-array/cruet_solver.sv
+solver/cruet_inverse.sv
+prim/cruet_pick_fours.sv
+prim/cruet_pick.sv
+solver/cruet_pivot_search.sv
+solver/cruet_panel_terms.sv
+solver/cruet_panel_rounds.sv
+solver/cruet_panel.sv
+solver/cruet_gather.sv
+solver/cruet_solver.sv
 array/cruet_array.sv
-memory/cruet_ram.sv
+prim/cruet_ram.sv
 memory/cruet_key_memory.sv
 memory/cruet_scalar_memory.sv
 fill/cruet_fill_planner.sv
@@ -65,10 +65,10 @@ engine/cruet_engine.sv
 bus/cruet_axil_port.sv
 bus/cruet_counters.sv
 bus/cruet_regs.sv
-bus/cruet_core.sv
+top/cruet_core.sv
 bus/cruet_bridge.sv
 
 bus/cruet_beat_packer.sv
-bus/cruet_core_dma.sv
+top/cruet_core_dma.sv
 bus/cruet_queues.sv
-bus/cruet_core_queued.sv
+top/cruet_core_queued.sv

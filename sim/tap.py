@@ -1,8 +1,8 @@
 """Watch what passes between the host and a simulator."""
 
-from cruet.device.link import Port
-from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError
+from cruet.link.link import Port
+from cruet.link.ports import ProcessPort
 
 
 class Tap:

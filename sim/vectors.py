@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cruet import Device, KeyPair, open_device, paths
-from cruet.compare import first_difference
+from cruet.figures.compare import first_difference
 
 FOLDER = paths.ROOT / "testdata" / "vectors"
 INTEROP = paths.ROOT / "testdata" / "interop"

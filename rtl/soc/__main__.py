@@ -1,4 +1,4 @@
-"""Write the SoC as Verilog. `cruet.sim.soc` runs this in a process of its own."""
+"""Write the SoC as Verilog. `cruet.soc.verilog` runs this in a process of its own."""
 
 import argparse
 import dataclasses

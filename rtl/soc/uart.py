@@ -9,7 +9,7 @@ from litex.soc.interconnect.csr import CSRField, CSRStatus, CSRStorage
 from migen import READ_FIRST, Cat, If, Memory, Mux, Signal
 from migen.genlib.cdc import MultiReg
 
-from cruet.device.protocol import MAX_PAYLOAD, Constant
+from cruet.link.protocol import MAX_PAYLOAD, Constant
 
 #: The next requests arrive, and the last reply leaves, while the firmware works.
 RX_DEPTH = int(Constant.WINDOW_BYTES)

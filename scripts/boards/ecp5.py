@@ -5,9 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
-from cruet import tools
 from cruet.errors import ToolError
 from cruet.hdl.builds import core_sources
+from cruet.toolchain import tools
 from scripts.boards.project import write_sources
 from scripts.boards.target import Target
 from scripts.synth.elaborate import attach_core, run_yosys

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from cruet.hdl.builds import RTL, Build, core_sources
+from cruet.hdl.builds import Build, core_sources, source_of
 from cruet.hdl.registers import register_map
-from scripts.boards.boards import all_boards
+from rtl.board.boards import all_boards
 from scripts.boards.project import copy_into
 from scripts.boards.target import FABRIC_MHZ
 from scripts.boards.vivado import write_scripts
@@ -49,8 +49,8 @@ endmodule
 
 
 def ports_of(module: str) -> list[tuple[str, str, str]]:
-    """The direction, the range and the name of each port of a module of rtl/bus."""
-    source = (RTL / "bus" / f"{module}.sv").read_text()
+    """The direction, the range and the name of each port of a module."""
+    source = source_of(module).read_text()
     return re.findall(r"(?m)^ +(\w+put) +logic +(\[.*?\]|) *(\w+)", source)
 
 
@@ -59,7 +59,7 @@ def buses(module: str) -> list[str]:
 
 
 def wrapper(module: str, parameters: Mapping[str, int]) -> str:
-    """Verilog around a module of rtl/bus, with AXI's clock and active-low reset."""
+    """Verilog around a module, with AXI's clock and active-low reset."""
     ports, connections = [], []
     for direction, width, name in ports_of(module):
         port, net = RENAMED.get(name, (name, name))

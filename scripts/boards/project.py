@@ -11,20 +11,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cruet import DeviceSecret
-from cruet.device import DEFAULT_BAUD
-from cruet.hdl.builds import Build, core_sources
-from cruet.sim.firmware import rom_image, with_secret
-from cruet.sim.soc import generate_soc
+from cruet.hdl.builds import core_sources
+from cruet.soc.verilog import generate_board_soc
 from scripts.boards.target import Target
-
-
-def generate_board_soc(
-    build: Build, folder: Path, clock_hz: int, secret: DeviceSecret | None = None
-) -> list[Path]:
-    """The SoC with its firmware, at a board's clock and baud rate."""
-    rom = with_secret(rom_image(build.name, clock_hz), secret)
-    return generate_soc(build, folder, rom, clock_hz, DEFAULT_BAUD)
 
 
 @contextmanager

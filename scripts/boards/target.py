@@ -7,8 +7,8 @@ import cruet
 from cruet import paths
 from cruet.errors import UsageError
 from cruet.hdl.builds import Build
-from scripts.boards import clocks
-from scripts.boards.boards import Board, all_boards, find_board
+from rtl.board import clocks
+from rtl.board.boards import Board, all_boards, find_board
 
 #: The Zynq's FCLK0 with HOST=arm. Any other clock is made from it.
 FABRIC_MHZ = 100
@@ -32,12 +32,7 @@ class Target:
 
     @property
     def parameters(self) -> dict[str, int]:
-        """The parameters of cruet_board."""
-        board = self.board
-        setting = clocks.settings(board.family, board.oscillator_mhz)[self.clock_mhz]
-        values = {"oscillator_mhz": board.oscillator_mhz, "clock_mhz": self.clock_mhz}
-        values |= {**setting._asdict(), "button_pressed": board.button_pressed}
-        return {name.upper(): value for name, value in values.items()}
+        return self.board.parameters(self.clock_mhz)
 
     @property
     def command(self) -> str:

@@ -5,18 +5,17 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cruet import paths
 from cruet.errors import ToolError
 from scripts.boards.project import write_sources
 from scripts.boards.target import Target
 
-TCL = paths.ROOT / "scripts" / "vivado"
+TCL = Path(__file__).with_name("tcl")
 
 Setting = str | Sequence[str]
 
 
 def write_scripts(folder: Path, scripts: Mapping[str, str], **settings: Setting) -> Path:
-    """Put scripts of scripts/vivado in `folder`, each under its key, with the variables that they
+    """Put scripts of tcl/ in `folder`, each under its key, with the variables that they
     read. Returns the first."""
     lines = []
     for variable, value in settings.items():

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from cruet import tools
 from cruet.hdl.builds import core_sources
 from cruet.hdl.registers import register_map
+from cruet.toolchain import tools
 from scripts.boards import ip, vivado
 from scripts.boards.project import copy_into
 from scripts.boards.target import FABRIC_MHZ, Target

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cruet import paths
-from cruet.algorithms import Algorithm, find_algorithm, list_algorithms
-from cruet.context import Context
+from cruet.crypto.algorithms import Algorithm, find_algorithm, list_algorithms
+from cruet.crypto.context import Context
 from cruet.hdl.parameters import parameter_words, runs_on_core
 
 NOTICE = "/* Generated from libcruet's table by `make registers`. Do not edit. */"
@@ -63,7 +63,7 @@ def generated_files() -> dict[Path, str]:
     """The text that each generated file should have."""
     writers = {
         "firmware/driver/cruet_core_instances.h": instances_header,
-        "firmware/riscv/selftest_answers.h": selftest_header,
+        "firmware/app/jobs/selftest_answers.h": selftest_header,
     }
     return {
         paths.ROOT / name: "\n".join([NOTICE, "// clang-format off", *writer(), "\n#endif\n"])

@@ -155,7 +155,7 @@ def manual(regs: RegisterMap) -> Iterator[str]:
 def generated_files() -> dict[Path, str]:
     """The text that each generated file should have."""
     writers = {
-        "rtl/bus/cruet_regs_pkg.sv": sv_package,
+        "rtl/pkg/cruet_regs_pkg.sv": sv_package,
         "firmware/driver/cruet_core_regs.h": c_header,
         "docs/registers.md": manual,
     }

@@ -29,7 +29,9 @@ class WheelHook(BuildHookInterface):  # type: ignore[misc]
             path for path in folder.glob("libcruet.*") if path.suffix in (".so", ".dylib")
         )
 
-        declare = runpy.run_path(str(root / "sw_host/cruet/declarations.py"))["write_declarations"]
+        declare = runpy.run_path(str(root / "sw_host/cruet/toolchain/declarations.py"))[
+            "write_declarations"
+        ]
         declarations = folder / "libcruet_ffi.py"
         declare(root / "sw_host/libcruet", declarations)
 

@@ -8,7 +8,7 @@ from cruet.errors import CruetError
 from cruet.figures import areas
 from cruet.hdl.builds import all_builds, find_build
 from scripts import markdown
-from scripts.report import plot, rows, tables
+from scripts.figures.report import plot, rows, tables
 from scripts.synth import xilinx
 from scripts.synth.limits import excesses
 

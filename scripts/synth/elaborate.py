@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cruet import tools
 from cruet.hdl.builds import Build
+from cruet.toolchain import tools
 
 
 def run_yosys(name: str, commands: Sequence[str], folder: Path) -> None:

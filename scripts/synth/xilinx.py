@@ -7,12 +7,12 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cruet import paths, tools
-from cruet.cache import cached_build
+from cruet import paths
 from cruet.errors import ToolError
 from cruet.hdl.builds import Build, core_sources
-from cruet.sim import firmware, soc
-from scripts.boards.project import generate_board_soc
+from cruet.soc import firmware, verilog
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 from scripts.synth.area import Netlist
 from scripts.synth.elaborate import attach_core, elaborate, run_yosys
 from scripts.synth.timing import logic_delay
@@ -66,13 +66,17 @@ def measure_build(build: Build) -> tuple[dict[str, dict[str, float]], Path]:
 
     def measure(folder: Path) -> None:
         print(f"Synthesising {build.name} in {folder}; this takes some minutes", file=sys.stderr)
-        verilog = [file.name for file in generate_board_soc(build, folder, CLOCK_HZ)]
-        read = attach_core(core_sources(), build, verilog, folder)
+        generated = [file.name for file in verilog.generate_board_soc(build, folder, CLOCK_HZ)]
+        read = attach_core(core_sources(), build, generated, folder)
         netlist = synthesise(read, "cruet_soc", folder)
         parts = {part: figures(netlist, f"cruet_{part}", folder) for part in ("core", "soc")}
         (folder / "figures.json").write_text(json.dumps(parts))
 
-    sources = [*soc.soc_inputs(), *firmware.inputs(), *sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [
+        *verilog.soc_inputs(),
+        *firmware.inputs(),
+        *sorted(Path(__file__).parent.glob("*.py")),
+    ]
     settings = f"{build.parameters} {tools.CONDA_PACKAGES['yosys']}"
     folder = cached_build(f"synth/{build.slug}", sources, measure, settings)
     return json.loads((folder / "figures.json").read_text()), folder

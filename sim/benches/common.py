@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge
 
-from cruet.compare import first_difference
+from cruet.figures.compare import first_difference
 
 PERIOD_NS = 10
 

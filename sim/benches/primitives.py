@@ -4,8 +4,9 @@ import ctypes
 import functools
 from pathlib import Path
 
-from cruet import library, tools
-from cruet.cache import cached_build, files_under
+from cruet.crypto import library
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 
 SRC = library.SOURCE / "src"
 UNITS = [

@@ -15,10 +15,11 @@ from cocotb_tools import config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from cruet import paths, tools
-from cruet.cache import cached_build
-from cruet.hdl.builds import core_sources
+from cruet import paths
+from cruet.hdl.builds import core_sources, source_of
 from cruet.sim.verilate import WAVEFORM_FLAGS, with_assertions
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 
 COCOTB_MAIN = config.share_dir / "lib/verilator/verilator.cpp"
 COCOTB_LINK = f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"
@@ -88,13 +89,16 @@ def run_bench(
 ) -> None:
     """Run the cocotb tests of `test_file`, or those that the regular expression `tests` finds.
 
+    `top` is a module of the core, or one beside `test_file`; any other needs its `sources`.
     Only the ports of `top` are visible, and the signals that `public` names as "module.signal".
     Those in `watch` can be read but not written, which simulates faster.
     The tests find `parameters` and `env` in their environment. Benches that differ in `sources`
     or `public` but not in `top` need a `name` each, to keep their builds apart.
     """
     parameters = parameters or {}
-    built = build_bench(top, parameters, sources or core_sources(), public, watch, name or top)
+    own = Path(test_file).with_name(f"{top}.sv")
+    sources = sources or unit_sources(own if own.exists() else source_of(top))
+    built = build_bench(top, parameters, sources, public, watch, name or top)
 
     test_id = os.environ["PYTEST_CURRENT_TEST"].removesuffix(" (call)")
     label = re.sub(r"\W+", "-", test_id.rpartition("/")[2]).strip("-")
@@ -133,6 +137,11 @@ def run_bench(
     assert get_results(results)[0] > 0, "no cocotb test ran"
 
 
-def unit_sources(*names: str) -> list[Path]:
-    """The core's sources of these names or in these folders, so that others cause no rebuild."""
-    return [source for source in core_sources() if {source.parent.name, source.stem} & {*names}]
+def unit_sources(top: Path) -> list[Path]:
+    """The core's sources that this one needs, and itself, so that others cause no rebuild."""
+    sources = {path.stem: path for path in [*core_sources(), top]}
+    needed = [top.stem]
+    for name in needed:
+        code = re.sub(r"//.*", "", sources[name].read_text())
+        needed += sorted({*re.findall(r"\w+", code)} & sources.keys() - {*needed})
+    return [path for name, path in sources.items() if name in needed]

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from sim.benches import primitives
 from sim.benches.common import chance, parameter, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 COUNTERS = 2**18
 
@@ -99,4 +99,4 @@ async def reset_drops_requests(dut):
 )
 def test_aes_ctr(blocks, stages, ram_rounds):
     parameters = {"BLOCKS": blocks, "STAGES": stages, "RAM_ROUNDS": ram_rounds, "TAG_WIDTH": 8}
-    run_bench(__file__, "cruet_aes_ctr", parameters, sources=unit_sources("aes"))
+    run_bench(__file__, "cruet_aes_ctr", parameters)

@@ -1,7 +1,6 @@
 """cruet_array between its memories, for each number of rows, against libcruet."""
 
 import random
-from pathlib import Path
 
 import cocotb
 import pytest
@@ -12,7 +11,7 @@ from cruet.isa.table import symbols
 from cruet.model import field
 from sim.benches import primitives
 from sim.benches.common import PERIOD_NS, chance, drive, parameter, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 TOP = "array_with_memories"
 LIMIT = {"timeout_time": 10, "timeout_unit": "ms"}
@@ -208,6 +207,4 @@ async def elimination_agrees_with_libcruet_in_constant_time(dut, shape):
 
 @pytest.mark.parametrize("rows", [2, pytest.param(4, marks=pytest.mark.slow), 8, 16])
 def test_array(rows):
-    packages = ("cruet_isa_pkg", "cruet_pkg", "cruet_fifo")
-    sources = [*unit_sources(*packages, "array", "memory"), Path(__file__).with_name(f"{TOP}.sv")]
-    run_bench(__file__, TOP, {"LANES": 32, "ROWS": rows}, sources=sources)
+    run_bench(__file__, TOP, {"LANES": 32, "ROWS": rows})

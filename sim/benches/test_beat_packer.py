@@ -6,7 +6,7 @@ import cocotb
 from cocotb.triggers import RisingEdge
 
 from sim.benches.common import chance, drive, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 
 async def collect(dut, items, stall):
@@ -82,5 +82,4 @@ async def full_beats_pass_at_one_a_cycle(dut):
 
 
 def test_beat_packer():
-    sources = [path for path in unit_sources("bus") if path.stem == "cruet_beat_packer"]
-    run_bench(__file__, "cruet_beat_packer", sources=sources)
+    run_bench(__file__, "cruet_beat_packer")

@@ -9,15 +9,13 @@ from cocotb.triggers import Timer, with_timeout
 from cocotbext.uart import UartSink, UartSource
 
 import cruet
-from cruet.cache import cached_build
-from cruet.device import DEFAULT_BAUD
 from cruet.device.coprocessor import Coprocessor
-from cruet.device.link import Link
 from cruet.hdl.builds import core_sources
-from cruet.sim import firmware, soc
-from scripts.boards.boards import find_board
-from scripts.boards.project import generate_board_soc
-from scripts.boards.target import find_target
+from cruet.link import DEFAULT_BAUD
+from cruet.link.link import Link
+from cruet.soc import firmware, verilog
+from cruet.toolchain.cache import cached_build
+from rtl.board.boards import find_board
 from sim import vectors
 from sim.benches import outage
 from sim.benches.runner import run_bench
@@ -153,13 +151,15 @@ async def signs_with_a_slow_clock_and_forgets_on_zeroize(dut):
 
 def run_board(test_file, name, secret=None):
     def generate(folder):
-        generate_board_soc(BOARD.build(), folder, BOARD.clock_mhz * 10**6, secret)
+        verilog.generate_board_soc(BOARD.build(), folder, BOARD.clock_mhz * 10**6, secret)
 
-    folder = cached_build(f"benches/{name}-soc", [*soc.soc_inputs(), *firmware.inputs()], generate)
-    sources = [soc.LINT_WAIVERS, *core_sources(), *sorted(folder.glob("*.v"))]
+    folder = cached_build(
+        f"benches/{name}-soc", [*verilog.soc_inputs(), *firmware.inputs()], generate
+    )
+    sources = [verilog.LINT_WAIVERS, *core_sources(), *sorted(folder.glob("*.v"))]
     sources += [outage.XC7_CLOCKING, *BOARD.top_sources]
     watch = state_variables(sources, "cruet_board")
-    parameters = find_target(BOARD.name).parameters
+    parameters = BOARD.parameters(BOARD.clock_mhz)
     run_bench(
         test_file,
         "cruet_board",

@@ -12,10 +12,10 @@ import pytest
 
 from cruet import find_algorithm
 from sim import vectors
-from sim.arm.golden import MODELS, golden_model
 from sim.benches.common import assert_same_bytes
 from sim.benches.core import Command, Core, Error, Item, Key, run_core_bench
-from sim.model.loading import with_instruction
+from sim.emulators.arm.golden import MODELS, golden_model
+from sim.faulty_microcode import with_instruction
 
 TINY = "uov-r3-q256n29m11-pkc-skc"
 TINY_EXPANDED = "uov-r3-q16n34m10-classic"

@@ -7,7 +7,7 @@ import cocotb
 import pytest
 
 from sim.benches.common import chance, parameter, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 
 @cocotb.test()
@@ -36,5 +36,4 @@ async def follows_a_queue(dut, rates):
 
 @pytest.mark.parametrize(("width", "depth"), [(8, 2), (73, 16)])
 def test_fifo(width, depth):
-    sources = [path for path in unit_sources("bus") if path.stem == "cruet_fifo"]
-    run_bench(__file__, "cruet_fifo", {"WIDTH": width, "DEPTH": depth}, sources=sources)
+    run_bench(__file__, "cruet_fifo", {"WIDTH": width, "DEPTH": depth})

@@ -2,14 +2,13 @@
 
 import random
 from math import ceil
-from pathlib import Path
 
 import cocotb
 import pytest
 
 from sim.benches import primitives
 from sim.benches.common import assert_same_bytes, chance, parameter, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 PAGE_BYTES = 256 * 16
 LIMIT = {"timeout_time": 10, "timeout_unit": "ms"}
@@ -108,12 +107,4 @@ def test_fill(shape):
     parameters = dict(
         zip(["LANES", "AES_BLOCKS", "AES_STAGES", "AES_RAM_ROUNDS"], shape, strict=True)
     )
-    sources = unit_sources(
-        "aes", "fill", "cruet_fifo", "cruet_mux4", "cruet_regs_pkg", "cruet_isa_pkg", "cruet_pkg"
-    )
-    run_bench(
-        __file__,
-        "fill_bench",
-        parameters,
-        sources=[*sources, Path(__file__).with_name("fill_bench.sv")],
-    )
+    run_bench(__file__, "fill_bench", parameters)

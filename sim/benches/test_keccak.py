@@ -7,7 +7,7 @@ import cocotb
 
 from sim.benches import primitives
 from sim.benches.common import chance, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 RATE = 136
 IDLE = {"clear_i": 0, "xor_i": 0, "permute_i": 0, "final_i": 0}
@@ -95,4 +95,4 @@ async def a_wipe_ends_a_permutation(dut, wipe):
 
 
 def test_keccak():
-    run_bench(__file__, "cruet_keccak", sources=unit_sources("cruet_mux4", "sponge"))
+    run_bench(__file__, "cruet_keccak")

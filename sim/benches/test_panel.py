@@ -7,7 +7,7 @@ from cocotb.clock import Clock
 
 from sim.benches import primitives
 from sim.benches.common import PERIOD_NS, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 LANES, COLUMNS = 32, 8
 
@@ -77,5 +77,4 @@ async def the_vectors_reduce_every_column_in_constant_time(dut, bits, size, coun
 
 
 def test_panel():
-    sources = unit_sources("cruet_isa_pkg", "cruet_pkg", "array", "cruet_fifo", "cruet_mux4")
-    run_bench(__file__, "cruet_panel", {"LANES": LANES, "COLUMNS": COLUMNS}, sources=sources)
+    run_bench(__file__, "cruet_panel", {"LANES": LANES, "COLUMNS": COLUMNS})

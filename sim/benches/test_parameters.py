@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 import cruet
-from cruet import tools
 from cruet.hdl.builds import all_builds, core_sources, find_build
+from cruet.toolchain import tools
 from sim import vectors
 
 #: With the named builds, these hold every legal value of each parameter.

@@ -15,7 +15,7 @@ from cocotbext.axi import (
 
 from cruet.hdl.registers import register_map
 from sim.benches.common import start
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 REGISTERS = register_map().queues
 BEATS = 64
@@ -94,6 +94,4 @@ async def output_comes_one_item_at_a_time(dut):
 
 
 def test_queues():
-    used = ("cruet_regs_pkg", "cruet_delay", "cruet_fifo", "cruet_axil_port", "cruet_queues")
-    sources = [path for path in unit_sources("bus", "array") if path.stem in used]
-    run_bench(__file__, "cruet_queues", sources=sources, watch=["cruet_fifo.words_q"])
+    run_bench(__file__, "cruet_queues", watch=["cruet_fifo.words_q"])

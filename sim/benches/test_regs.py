@@ -10,7 +10,7 @@ from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 from cruet.hdl.builds import find_build
 from cruet.hdl.registers import register_map
 from sim.benches.common import chance, drive, pauses, start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 MAP = register_map()
 REGISTERS = MAP.registers
@@ -184,7 +184,5 @@ async def waits_pass_32_bits(dut):
 
 
 def test_regs():
-    sources = [path for path in unit_sources("bus") if not path.stem.startswith("cruet_core")]
-    sources += unit_sources("cruet_delay")
     public = ["cruet_counters.wait_cycles_o"]
-    run_bench(__file__, "cruet_regs", PARAMETERS, sources=sources, public=public)
+    run_bench(__file__, "cruet_regs", PARAMETERS, public=public)

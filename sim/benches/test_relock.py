@@ -5,7 +5,7 @@ import random
 import cocotb
 from cocotb.triggers import ClockCycles, RisingEdge, Timer
 
-from scripts.boards.boards import find_board
+from rtl.board.boards import find_board
 from sim.benches import outage
 from sim.benches.runner import run_bench
 

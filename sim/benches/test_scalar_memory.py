@@ -5,7 +5,7 @@ import random
 import cocotb
 
 from sim.benches.common import start, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 BYTES = 64
 
@@ -58,6 +58,4 @@ async def notices_any_flipped_bit(dut):
 
 
 def test_scalar_memory():
-    names = ("cruet_isa_pkg.sv", "cruet_pkg.sv", "cruet_ram.sv", "cruet_scalar_memory.sv")
-    sources = [path for path in unit_sources("isa", "engine", "memory") if path.name in names]
-    run_bench(__file__, "cruet_scalar_memory", sources=sources, public=["cruet_ram.words"])
+    run_bench(__file__, "cruet_scalar_memory", public=["cruet_ram.words"])

@@ -8,7 +8,7 @@ from cocotb.clock import Clock
 
 from sim.benches import primitives
 from sim.benches.common import PERIOD_NS, parameter, step
-from sim.benches.runner import run_bench, unit_sources
+from sim.benches.runner import run_bench
 
 LANES = 16
 
@@ -49,6 +49,4 @@ async def every_row_multiplies_by_every_scalar_as_libcruet_does(dut, bits):
 
 @pytest.mark.parametrize("rows", [pytest.param(2, marks=pytest.mark.slow), 4])
 def test_stage(rows):
-    names = ("gf_pkg", "karatsuba_pkg", "stage_products", "stage_sums", "stage")
-    sources = unit_sources(*(f"cruet_{name}" for name in names))
-    run_bench(__file__, "cruet_stage", {"LANES": LANES, "ROWS": rows}, sources=sources)
+    run_bench(__file__, "cruet_stage", {"LANES": LANES, "ROWS": rows})

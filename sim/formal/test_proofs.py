@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from migen.fhdl import verilog
 
-from cruet import tools
 from cruet.hdl.builds import core_sources
+from cruet.toolchain import tools
 from rtl.soc.uart import ForgetfulFIFO
 
 HERE = Path(__file__).parent

@@ -21,9 +21,9 @@
 #include <fstream>
 #include <utility>
 
+#include "link/protocol.h"
 #include "panel.h"
 #include "platform.h"
-#include "protocol.h"
 #include "simulation.h"
 #include "uart.h"
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Literal, Self
 
 from cruet import paths
-from cruet.cache import cached_build
+from cruet.crypto.keys import KeyPair, Slot
 from cruet.device.coprocessor import Coprocessor
-from cruet.device.link import Link
 from cruet.errors import LinkError
 from cruet.hdl.builds import core_sources, find_build
 from cruet.isa.assembler import Program
-from cruet.keys import KeyPair, Slot
+from cruet.link.link import Link
 from cruet.sim.machine import write_rom
 from cruet.sim.verilate import HARNESS, core_simulator
+from cruet.toolchain.cache import cached_build
 from sim.probe.state import state_variables
 
 _PATIENCE_SECONDS = 3600.0

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cruet import tools
+from cruet.toolchain import tools
 
 
 def _nodes(tree: Any, kind: str) -> Iterator[dict[str, Any]]:

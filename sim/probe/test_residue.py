@@ -9,8 +9,8 @@ from contextlib import suppress
 import pytest
 
 import cruet
-from cruet.device.protocol import Operation
 from cruet.errors import LinkError
+from cruet.link.protocol import Operation
 from sim.probe.probe import Action, BootedDevice, read_events, read_state
 
 #: This unit sees only the public seed and what AES makes of it.

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 import cruet
-from cruet.context import Context
-from cruet.device.protocol import Operation as Command
+from cruet.crypto.context import Context
 from cruet.device.tasks import HashOn, SigningKey
 from cruet.errors import CruetError, DeviceError
 from cruet.isa.assembler import assemble_file
+from cruet.link.protocol import Operation as Command
 from sim.probe.probe import Action, BootedDevice, Events, read_events
 
 #: `harmless`: every signature came, and was exact. `caught`: one request failed, and the next did

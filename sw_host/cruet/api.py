@@ -1,8 +1,8 @@
 """The public names of the package. See docs/python-api.md."""
 
-from cruet.algorithms import Algorithm, find_algorithm, list_algorithms
-from cruet.benchmark import bench
 from cruet.connect import open_device
+from cruet.crypto.algorithms import Algorithm, find_algorithm, list_algorithms
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
 from cruet.device.base import Device
 from cruet.device.tasks import Report, Result
 from cruet.errors import (
@@ -18,6 +18,7 @@ from cruet.errors import (
     UnsupportedError,
     UsageError,
 )
+from cruet.figures.benchmark import bench
 from cruet.keyfile import read_public_key, read_secret_key, write_keys
 from cruet.keyfile.reader import decode_public_key, decode_secret_key
 from cruet.keyfile.sealed import (
@@ -28,7 +29,6 @@ from cruet.keyfile.sealed import (
     read_sealed_key,
 )
 from cruet.keyfile.writer import encode_key
-from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
 from cruet.sealed.key import SealedKey
 from cruet.sealed.secret import DeviceSecret
 

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from cruet.device import DEFAULT_BAUD, DEFAULT_TIMEOUT
 from cruet.device.base import Device
 from cruet.device.cpu import Cpu
 from cruet.errors import UsageError
+from cruet.link import DEFAULT_BAUD, DEFAULT_TIMEOUT
 from cruet.typecheck import typechecked
 
 #: A simulated cycle takes thousands of times longer than a real one.
@@ -44,8 +44,8 @@ def open_device(
         return AgentDevice(name, variant or None, timeout)
 
     from cruet.device.coprocessor import Coprocessor
-    from cruet.device.link import Link, check_baud
-    from cruet.device.ports import SerialPort
+    from cruet.link.link import Link, check_baud
+    from cruet.link.ports import SerialPort
     from cruet.sim import DeferredSimulator
 
     check_baud(baud)

@@ -11,17 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cruet import paths, tools
-from cruet.cache import cached_build, files_under
-from cruet.device.outdated import outdated
-from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError, UsageError
 from cruet.hdl.builds import all_builds, find_build, slug
 from cruet.hdl.registers import register_map
-from cruet.sim import firmware
+from cruet.link.outdated import outdated
+from cruet.link.ports import ProcessPort
+from cruet.soc import firmware
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 
-LINUX = paths.ROOT / "firmware" / "linux"
-HARNESS = paths.ROOT / "sim" / "harness"
+LINUX = firmware.PLATFORM / "linux"
 
 #: The name of the device tree's node, or the start of it.
 NODE = "cruet"
@@ -52,9 +51,8 @@ class UioPort(ProcessPort):
         descriptor = _open_and_lock(self._path)
         try:
             program = _firmware(*_identify(self._path, descriptor))
-            # No environment: the simulators' platform would take a device secret from one.
             command = [*SYSTEM.emulator, program, str(descriptor)]
-            super().__init__(command, pass_fds=[descriptor], env={})
+            super().__init__(command, pass_fds=[descriptor])
         finally:
             os.close(descriptor)
 
@@ -154,7 +152,7 @@ def _build_name(geometry: dict[str, int]) -> str:
 
 
 def _firmware(build: str, clock_hz: int) -> Path:
-    platform = [HARNESS / "stdio_platform.c", LINUX / "main.c", LINUX / "port.c"]
+    platform = [firmware.STDIO, *(LINUX / name for name in ("main.c", "platform.c", "port.c"))]
     sources = [*firmware.portable_sources(), *platform]
     return _compile(f"{slug(build)}-{clock_hz}", sources, firmware.c_flags(build, clock_hz))
 
@@ -166,6 +164,6 @@ def _compile(name: str, sources: list[Path], flags: list[str]) -> Path:
         print(f"Building the uio driver ({name})", file=sys.stderr)
         tools.run([*command, "-o", folder / "program"], folder / "build.log")
 
-    inputs = [*firmware.inputs(), *files_under(LINUX, HARNESS)]
+    inputs = firmware.inputs()
     inputs += [each for each in SYSTEM.compiler[1:] if isinstance(each, Path)]
     return cached_build(f"uio/{SYSTEM.name}-{name}", inputs, build, str(command)) / "program"

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from cruet.device import protocol
-from cruet.device.link import Link
-from cruet.device.protocol import Command, Item, Record, Status, Step
 from cruet.hdl.registers import register_map
+from cruet.link import protocol
+from cruet.link.link import Link
+from cruet.link.protocol import Command, Item, Record, Status, Step
 
 WORD = {name: each.value for name, each in register_map().parameters.items()}
 _PIECE = 2040

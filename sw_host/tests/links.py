@@ -1,7 +1,7 @@
 """A small algorithm, and a device on any port."""
 
 from cruet.device.coprocessor import Coprocessor
-from cruet.device.link import Link
+from cruet.link.link import Link
 
 #: Small enough for thousands of operations on the RTL, and for the mock core.
 TINY = "uov-r3-q256n28m12-pkc-skc"

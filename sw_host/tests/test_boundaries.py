@@ -9,10 +9,10 @@ import pytest
 from cruet import paths
 
 #: What builds, assembles or simulates. All else in the package, but the command line, signs.
-BUILD_TOOLS = "cache checkout isa litex model sim tools uio"
+BUILD_TOOLS = "isa litex model sim soc toolchain uio"
 
 #: The only ways from the one to the other. Each is taken late, and only when it is needed.
-DOORS = {"cruet.connect", "cruet.library"}
+DOORS = {"cruet.connect", "cruet.crypto.library"}
 
 
 def module_name(path):
@@ -38,7 +38,7 @@ def imports(path, *, late=True):
 
 
 def part(name):
-    """`cruet.device.link.Link` is in the part `cruet.device`."""
+    """`cruet.link.link.Link` is in the part `cruet.device`."""
     return ".".join(name.split(".")[:2])
 
 
@@ -62,7 +62,7 @@ def test_the_parts_of_the_package_and_the_soc_form_no_cycle():
             others = {part(each) for each in imports(path)} & modules().keys()
             needs.setdefault(part(name), set()).update(others - {part(name)})
     assert "cruet.hdl" in needs["rtl.soc"]
-    needs["cruet.sim"].add("rtl.soc")  # it runs that as a program
+    needs["cruet.soc"].add("rtl.soc")  # it runs that as a program
     graphlib.TopologicalSorter(needs).prepare()
 
 
@@ -73,6 +73,17 @@ def test_signing_code_imports_no_build_tool():
         if name.split(".")[0] == "cruet" and not is_build_tool(name) and part(name) != "cruet.cli"
         for target in imports(path, late=name not in DOORS)
         if is_build_tool(target) or target.split(".")[0] in ("rtl", "scripts", "sim")
+    ]
+    assert wrong == []
+
+
+def test_each_folder_imports_only_those_below_it():
+    layers = ["cruet", "rtl", "sim", "scripts"]
+    wrong = [
+        f"{name} imports {target}"
+        for name, path in modules().items()
+        for target in imports(path)
+        if target.split(".")[0] in layers[layers.index(name.split(".")[0]) + 1 :]
     ]
     assert wrong == []
 

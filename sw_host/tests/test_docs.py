@@ -14,7 +14,8 @@ from contextlib import suppress
 
 import pytest
 
-from cruet import paths, tools
+from cruet import paths
+from cruet.toolchain import tools
 
 PAGES = [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").rglob("*.md"))]
 

@@ -9,9 +9,8 @@ import sys
 import pytest
 
 import cruet
-
-from .keys import pair_for
-from .links import TINY
+from sw_host.tests.keys import pair_for
+from sw_host.tests.links import TINY
 
 FIRST_USE = """
 import sys, threading, cruet

@@ -11,19 +11,20 @@ from pathlib import Path
 import pytest
 
 import cruet
-from cruet import library, paths, tools
+from cruet import paths
 from cruet.agent.turns import Job, SharedDevice
-from cruet.cache import cached_build
-from cruet.device import ports
-from cruet.device.frames import take_frame
-from cruet.device.protocol import Command
+from cruet.crypto import library
+from cruet.link import ports
+from cruet.link.frames import take_frame
+from cruet.link.protocol import Command
 from cruet.sim.panel import Event, Simulator
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 from sim.tap import Tap
-
-from .links import TINY, connect
-from .sealed.boards import PIN, board
-from .sealed.samples import SECRET, SECRET_FILE
-from .test_simulated_soc import served
+from sw_host.tests.links import TINY, connect
+from sw_host.tests.sealed.boards import PIN, board
+from sw_host.tests.sealed.samples import SECRET, SECRET_FILE
+from sw_host.tests.sim.test_simulated_soc import served
 
 RELEASES = {"0.1.0": "1776240", "0.2.0": "c370e73"}
 

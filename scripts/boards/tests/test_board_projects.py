@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 import cruet
-from cruet import paths, tools
+from cruet import paths
 from cruet.errors import ToolError, UsageError
-from cruet.hdl.builds import RTL, find_build
-from cruet.sim import soc
+from cruet.hdl.builds import RTL, find_build, source_of
+from cruet.toolchain import tools
+from rtl.board import clocks
+from rtl.board.boards import all_boards, find_board
 from scripts.boards import __main__ as command
-from scripts.boards import clocks, ecp5, ip, loader, vivado, zynq
-from scripts.boards.boards import all_boards, find_board
+from scripts.boards import ecp5, ip, loader, vivado, zynq
 from scripts.boards.project import write_sources
 from scripts.boards.target import Target, find_target
 from sim.benches.outage import XC7_CLOCKING
@@ -132,8 +133,8 @@ def test_a_vivado_project_runs_after_moving(name, clock, tmp_path):
         *results(script.parent)
     }
     assert "READBACK" not in run.stdout
-    verilog = (script.parent / "src/cruet_soc.v").read_text()
-    memories = re.findall(r"(?m)^(.*)reg \S+ (\w+)\[0:", verilog)
+    text = (script.parent / "src/cruet_soc.v").read_text()
+    memories = re.findall(r"(?m)^(.*)reg \S+ (\w+)\[0:", text)
     assert ('(* rom_style = "block" *) ', "rom") in memories
     assert all("_style" in marks for marks, _ in memories)
     for port in PORTS:
@@ -145,7 +146,7 @@ def test_a_vivado_project_runs_after_moving(name, clock, tmp_path):
     assert f"-GCLOCK_MHZ={clock or 100}" in generics
     sources = [call.split()[-1] for call in calls if call.startswith("read_verilog")]
     top = ["--top-module", "cruet_board", *generics]
-    lint(script.parent, *top, soc.LINT_WAIVERS, *sources, XC7_CLOCKING)
+    lint(script.parent, *top, verilog.LINT_WAIVERS, *sources, XC7_CLOCKING)
 
 
 @pytest.mark.parametrize(
@@ -281,7 +282,7 @@ def test_the_ip_is_packaged_after_moving(tmp_path):
         lint(script.parent, *top, *sources, wrapper)
     assert "parameter LANES = 32" in (script.parent / "src/cruet_core_ip.v").read_text()
     for module in ("cruet_core_dma", "cruet_core_queued"):
-        source = (RTL / "bus" / f"{module}.sv").read_text()
+        source = source_of(module).read_text()
         assert all(f".{name}({name})" in source for name in build.parameters)
 
 

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-from cruet import paths, tools
+from cruet import paths
 from cruet.hdl.builds import RTL, all_builds, core_sources
+from cruet.toolchain import tools
 from scripts.generate import fusesoc, instances, registers, soc_header
 
 

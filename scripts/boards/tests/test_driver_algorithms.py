@@ -3,10 +3,10 @@
 import subprocess
 
 import cruet
-from cruet import tools
-from cruet.device.protocol import parameter_words
 from cruet.hdl.registers import register_map
-from cruet.sim.firmware import DRIVER
+from cruet.link.protocol import parameter_words
+from cruet.soc.firmware import DRIVER
+from cruet.toolchain import tools
 
 PROGRAM = r"""
 #include <assert.h>

@@ -4,12 +4,13 @@ import re
 import subprocess
 
 import cruet
-from cruet import paths, tools
-from cruet.cache import cached_build
-from cruet.context import Context
+from cruet import paths
+from cruet.crypto.context import Context
 from cruet.hdl.builds import find_build
-from cruet.sim import firmware
 from cruet.sim.verilate import core_simulator
+from cruet.soc import firmware
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 from sim import vectors
 
 PAGE = paths.ROOT / "docs/integration.md"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scripts.boards.boards import find_board
+from rtl.board.boards import find_board
 from scripts.boards.rtl_rules import Design, problems_in_every_build
 
 PORTS = "input logic clk_i, input logic [7:0] a_i, output logic [7:0] y_o"

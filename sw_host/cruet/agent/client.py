@@ -9,10 +9,10 @@ from cruet.agent import fields, wire
 from cruet.agent.batches import Batches
 from cruet.agent.connection import Connection
 from cruet.agent.wire import Frame, Value
-from cruet.algorithms import Algorithm, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
 from cruet.device.base import Device, SigningKey, Storing, randomness
 from cruet.device.tasks import HashOn, SignOptions, Task
-from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
 from cruet.sealed.key import Pin, SealedKey, encode_pin
 
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from cruet.agent.wire import Frame, Value
-from cruet.algorithms import Algorithm, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import PublicKey, SecretKey, Slot
 from cruet.device.tasks import Report, SigningKey
 from cruet.keyfile import pem
 from cruet.keyfile.sealed import SEALED_LABEL, decode_sealed_key, encode_sealed_key
-from cruet.keys import PublicKey, SecretKey, Slot
 from cruet.sealed.key import SealedKey
 
 _MAX_NAME_LENGTH = 80

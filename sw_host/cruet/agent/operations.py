@@ -10,10 +10,10 @@ from typing import cast
 from cruet.agent import fields
 from cruet.agent.spool import Spool
 from cruet.agent.wire import Frame, Value
+from cruet.crypto.keys import PublicKey, Slot
 from cruet.device.base import Device
 from cruet.device.tasks import HashOn, Result
 from cruet.errors import DeviceError
-from cruet.keys import PublicKey, Slot
 
 Reply = dict[str, Value]
 

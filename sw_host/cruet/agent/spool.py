@@ -9,7 +9,7 @@ import tempfile
 from typing import BinaryIO, cast
 
 from cruet.agent.wire import IN_MEMORY_BYTES, NoRoomError
-from cruet.streams import write_all
+from cruet.io.streams import write_all
 
 
 class Spool:

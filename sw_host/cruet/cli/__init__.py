@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import click
 
-from cruet import streams
 from cruet.cli import output, process
 from cruet.cli.lazy import LazyGroup
 from cruet.errors import CruetError, UsageError
+from cruet.io import streams
 
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import click
 
-from cruet import benchmark
-from cruet.algorithms import Algorithm, find_algorithm
 from cruet.cli import output
 from cruet.cli.options import Target, uses_device
+from cruet.crypto.algorithms import Algorithm, find_algorithm
 from cruet.device.base import Report
 from cruet.errors import UsageError
-from cruet.figures import export
+from cruet.figures import benchmark, export
 from cruet.hdl.builds import find_build
 
 _CPU_RUNS = 21

@@ -42,7 +42,7 @@ class _Completed(click.types.StringParamType):
 
 
 def _algorithms() -> list[str]:
-    from cruet.algorithms import list_algorithms
+    from cruet.crypto.algorithms import list_algorithms
 
     return [each.name for each in list_algorithms()]
 

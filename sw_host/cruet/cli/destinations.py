@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from cruet.cli.inputs import STANDARD_STREAM, refuse_input
-from cruet.files import Output, check_writable, write_files
-from cruet.replaceable import Recogniser
+from cruet.io.files import Output, check_writable, write_files
+from cruet.io.replaceable import Recogniser
 
 force_option = click.option("--force", is_flag=True, help="Overwrite any file but an input.")
 

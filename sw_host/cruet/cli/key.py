@@ -6,8 +6,6 @@ from typing import Any
 
 import click
 
-from cruet import replaceable
-from cruet.algorithms import Algorithm
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
 from cruet.cli.inputs import INPUT, STANDARD_STREAM
@@ -23,13 +21,15 @@ from cruet.cli.options import (
     uses_device,
 )
 from cruet.cli.prompts import ask_secret
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.pairing import derive_public_key
 from cruet.errors import KeyFileError, UsageError
+from cruet.io import replaceable
 from cruet.keyfile import read_key_file, read_with
 from cruet.keyfile.reader import KeyFile, KeyFormat, decode_key_file
 from cruet.keyfile.sealed import decode_device_secret, encode_sealed_key, is_device_secret
 from cruet.keyfile.writer import FORMATS, check_format, encode_key
-from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import derive_public_key
 from cruet.sealed.key import SealedKey
 
 VERBS = {"seal": "sealed:seal", "unseal": "sealed:unseal"}

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from cruet.algorithms import Algorithm, find_algorithm
 from cruet.cli import output
 from cruet.cli.inputs import STANDARD_STREAM, refuse_input
 from cruet.cli.keyoptions import new_pin, passphrase_option, policy_options, warn_if_guessable
@@ -22,12 +21,13 @@ from cruet.cli.options import (
 )
 from cruet.cli.prompts import ask_secret
 from cruet.cli.slots import warn_if_short_lived
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import KeyPair, PublicKey, Slot
 from cruet.device.base import Device
 from cruet.errors import DeviceError, LinkError, UsageError
-from cruet.files import Output, check_writable, writing_files
+from cruet.io.files import Output, check_writable, writing_files
 from cruet.keyfile import key_paths, write_keys
 from cruet.keyfile.writer import FORMATS, KeyFormat, check_format, encode_key
-from cruet.keys import KeyPair, PublicKey, Slot
 from cruet.sealed.key import SealedKey
 
 

@@ -7,17 +7,17 @@ from typing import Any
 
 import click
 
-from cruet.algorithms import find_algorithm
 from cruet.cli import output
 from cruet.cli.inputs import INPUT, note_inputs
 from cruet.cli.options import source
+from cruet.crypto.algorithms import find_algorithm
+from cruet.crypto.keys import PublicKey, SecretKey, Slot
+from cruet.crypto.pairing import NOT_A_PAIR, is_pair
 from cruet.device.base import Device
 from cruet.device.tasks import SigningKey
 from cruet.errors import KeyFileError, UsageError
 from cruet.keyfile import read_key_file, read_public_key, read_secret_key
 from cruet.keyfile.reader import KeyFile
-from cruet.keys import PublicKey, SecretKey, Slot
-from cruet.pairing import NOT_A_PAIR, is_pair
 from cruet.sealed.key import SealedKey, encode_pin
 
 SLOT_PREFIX = "slot:"

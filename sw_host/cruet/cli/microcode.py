@@ -8,18 +8,18 @@ from typing import Any
 
 import click
 
-from cruet import replaceable
-from cruet.algorithms import find_algorithm
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
 from cruet.cli.inputs import INPUT, STANDARD_STREAM, note_inputs
 from cruet.cli.options import alg_option, reading
+from cruet.crypto.algorithms import find_algorithm
 from cruet.errors import ToolError, UsageError
+from cruet.io import replaceable
+from cruet.io.streams import read_up_to
 from cruet.isa.assembler import MICROCODE, Program, assemble
 from cruet.isa.checker import BrokenRulesError
 from cruet.isa.disassembler import disassemble
 from cruet.isa.source import MAX_SOURCE_BYTES, decode_source
-from cruet.streams import read_up_to
 
 _PICTURE_FORMATS = ("svg", "png", "pdf")
 

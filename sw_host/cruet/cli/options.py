@@ -13,10 +13,10 @@ import click
 from cruet.cli import output
 from cruet.cli.inputs import STANDARD_STREAM, refuse_input
 from cruet.connect import open_device
-from cruet.device import DEFAULT_BAUD
 from cruet.device.base import Device
 from cruet.errors import UsageError
-from cruet.streams import descriptor_named
+from cruet.io.streams import descriptor_named
+from cruet.link import DEFAULT_BAUD
 
 
 class Hex(click.ParamType[bytes]):

@@ -10,7 +10,7 @@ import click
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from cruet.algorithms import Algorithm
+    from cruet.crypto.algorithms import Algorithm
     from cruet.device.base import Report
 
 _PROGRESS_DELAY_SECONDS = 0.5

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cruet import replaceable
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
 from cruet.cli.inputs import INPUT, STANDARD_STREAM, note_inputs
@@ -15,10 +14,11 @@ from cruet.cli.options import json_option, reading
 from cruet.errors import DeviceError, UsageError
 from cruet.hdl.builds import find_build
 from cruet.hdl.registers import register_map
+from cruet.io import replaceable
+from cruet.io.streams import read_up_to
 from cruet.isa.assembler import Program
 from cruet.isa.table import member_name, members
 from cruet.model import Machine, Outcome
-from cruet.streams import read_up_to
 
 if TYPE_CHECKING:
     from cruet.sim.machine import RtlMachine
@@ -123,7 +123,7 @@ def _read_item(name: str) -> bytes:
 def _parameter_words(alg: str | None) -> list[int]:
     if alg is None:
         return [0] * register_map().parameter_count
-    from cruet.algorithms import find_algorithm
+    from cruet.crypto.algorithms import find_algorithm
     from cruet.hdl.parameters import parameter_words
 
     algorithm = find_algorithm(alg)

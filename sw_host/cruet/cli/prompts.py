@@ -7,8 +7,8 @@ from getpass import getpass
 from cruet.cli import output
 from cruet.cli.options import reading
 from cruet.errors import UsageError
+from cruet.io.streams import read_chunks
 from cruet.keyfile.passphrases import MAX_PASSPHRASE_BYTES, as_typed
-from cruet.streams import read_chunks
 
 
 def ask_secret(what: str, file: str | None, *, of: str, new: bool = False) -> bytes:

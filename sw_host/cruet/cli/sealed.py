@@ -26,11 +26,11 @@ from cruet.cli.options import (
 )
 from cruet.cli.prompts import ask_secret
 from cruet.cli.provision import load_secret
+from cruet.crypto.keys import SecretKey
 from cruet.errors import UsageError
 from cruet.keyfile.reader import KeyFile
 from cruet.keyfile.sealed import encode_sealed_key, read_sealed_key
 from cruet.keyfile.writer import FORMATS, KeyFormat, check_format, encode_key
-from cruet.keys import SecretKey
 from cruet.sealed.key import SealedKey, check_sealable
 
 _force_option = click.option(

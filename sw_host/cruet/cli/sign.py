@@ -7,7 +7,6 @@ from typing import Any, BinaryIO
 
 import click
 
-from cruet import replaceable
 from cruet.cli import output
 from cruet.cli.destinations import Destinations, force_option
 from cruet.cli.inputs import INPUT, forget_inputs
@@ -38,10 +37,11 @@ from cruet.cli.options import (
     reading,
     uses_device,
 )
+from cruet.crypto.keys import SecretKey
+from cruet.crypto.pairing import seed_covers
 from cruet.device.tasks import HashOn, Result
 from cruet.errors import UsageError
-from cruet.keys import SecretKey
-from cruet.pairing import seed_covers
+from cruet.io import replaceable
 from cruet.sealed.key import SealedKey
 
 

@@ -39,7 +39,7 @@ def sim(
     press: str | None,
 ) -> None:
     """Run the simulated SoC until Ctrl-C, as if it were a board. Prints its address first."""
-    from cruet.device.link import Link
+    from cruet.link.link import Link
     from cruet.sim import serve, start_simulator
     from cruet.sim.panel import Event
 

@@ -7,8 +7,8 @@ from cruet.cli.inputs import INPUT
 from cruet.cli.keyoptions import passphrase_option, secret_key, with_public_part
 from cruet.cli.lazy import LazyGroup
 from cruet.cli.options import Target, alg_option, check_streams, uses_device
+from cruet.crypto.keys import Slot
 from cruet.device.base import Device
-from cruet.keys import Slot
 
 
 @click.group(cls=LazyGroup)

@@ -5,9 +5,9 @@ from dataclasses import fields
 
 import click
 
-from cruet.algorithms import find_algorithm, list_algorithms
 from cruet.cli import output
 from cruet.cli.options import Target, uses_device
+from cruet.crypto.algorithms import find_algorithm, list_algorithms
 from cruet.errors import UnsupportedError
 
 

@@ -20,13 +20,13 @@ from cruet.cli.many_files import (
     unreadable,
 )
 from cruet.cli.options import Target, alg_option, check_streams, reading, source, uses_device
+from cruet.crypto.keys import PublicKey
 from cruet.device.base import Device
 from cruet.device.tasks import HashOn, Result
 from cruet.errors import UsageError
+from cruet.io.streams import descriptor_named, read_chunks, read_up_to
 from cruet.keyfile import read_key_file
 from cruet.keyfile.reader import PUBLIC_KINDS
-from cruet.keys import PublicKey
-from cruet.streams import descriptor_named, read_chunks, read_up_to
 
 EXIT_INVALID = 1
 

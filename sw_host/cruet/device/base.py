@@ -10,7 +10,9 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NoReturn, Self, TypeVar, get_args
 
-from cruet.algorithms import Algorithm, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.crypto.pairing import NOT_A_PAIR, damaged, is_intact, is_pair, keygen_seed
 from cruet.device.hashing import MessageHash
 from cruet.device.tasks import HashOn, Result, SignOptions, Task
 from cruet.device.tasks import Message as Message
@@ -19,8 +21,6 @@ from cruet.device.tasks import Report as Report
 from cruet.device.tasks import SigningKey as SigningKey
 from cruet.device.turns import Turns
 from cruet.errors import FaultError, KeyFileError, UnsupportedError, UsageError
-from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import NOT_A_PAIR, damaged, is_intact, is_pair, keygen_seed
 from cruet.sealed.key import Pin, SealedKey
 from cruet.typecheck import check_type, typechecked
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from cruet.device import protocol
-from cruet.device.frames import FRAMING_BYTES
-from cruet.device.link import Ticket
-from cruet.device.protocol import MAX_PAYLOAD, Constant, Word
 from cruet.device.reopening import TRIES
 from cruet.device.session import ExpiredError, Session
 from cruet.device.tasks import Task
 from cruet.errors import DeviceError
+from cruet.link import protocol
+from cruet.link.frames import FRAMING_BYTES
+from cruet.link.link import Ticket
+from cruet.link.protocol import MAX_PAYLOAD, Constant, Word
 
 _WORD = struct.Struct("<H")
 _OUTCOME_BYTES = protocol.size_of("outcome_t")

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from cruet.algorithms import Algorithm, find_algorithm
-from cruet.device import known_answers, protocol
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.crypto.pairing import remembered_public_key, seed_of
+from cruet.device import known_answers
 from cruet.device.base import Device, Storing, randomness
 from cruet.device.core import Core, count, expect_length
-from cruet.device.link import Link
 from cruet.device.loading import Loader, may_stream
-from cruet.device.protocol import Command, Item, Operation, StartFlag
 from cruet.device.runs import Means, Signing, Verifying
 from cruet.device.sealing import Sealing
 from cruet.device.session import Input, Session
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import KeyFileError, UnsupportedError, UsageError
 from cruet.hdl.parameters import runs_on_core
-from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import remembered_public_key, seed_of
+from cruet.link import protocol
+from cruet.link.link import Link
+from cruet.link.protocol import Command, Item, Operation, StartFlag
 from cruet.sealed.key import Pin, SealedKey, Terms
 
 _FINGERPRINT_BYTES = 32

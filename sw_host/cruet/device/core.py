@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cruet.algorithms import Algorithm
-from cruet.device import protocol
-from cruet.device.protocol import CoreError
+from cruet.crypto.algorithms import Algorithm
 from cruet.device.session import Input, Outcome, Session
 from cruet.device.tasks import Progress, Report
 from cruet.errors import DeviceError, FaultError, UnsupportedError
+from cruet.link import protocol
+from cruet.link.protocol import CoreError
 
 _PHASES = ("control", "hash", "expansion", "array", "solver")
 

@@ -4,14 +4,14 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from cruet import library
-from cruet.algorithms import Algorithm
-from cruet.context import Context, backends
+from cruet.crypto import library
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.context import Context, backends
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
+from cruet.crypto.pairing import seed_covers
 from cruet.device.base import Device, SigningKey
 from cruet.device.tasks import HashOn, SignOptions, Task
 from cruet.errors import UnsupportedError
-from cruet.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.pairing import seed_covers
 
 
 class Cpu(Device):

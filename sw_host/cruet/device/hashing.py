@@ -1,8 +1,8 @@
 """The host's own hash of a message that passes on its way to a device."""
 
-from cruet.algorithms import Algorithm
-from cruet.context import Context
-from cruet.keys import PublicKey, SecretKey
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.context import Context
+from cruet.crypto.keys import PublicKey, SecretKey
 
 #: A context can take a megabyte, and hundreds of messages can be waiting for their signatures.
 _KEPT_BYTES = 128 * 1024

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from cruet.device import protocol
+from cruet.crypto.keys import PublicKey, SecretKey, Slot
 from cruet.device.core import Core
-from cruet.device.protocol import Cache, Command, Constant, CoreError, Item, Operation, StartFlag
 from cruet.device.session import Input, Outcome
 from cruet.device.tasks import Report, SigningKey
-from cruet.keys import PublicKey, SecretKey, Slot
+from cruet.link import protocol
+from cruet.link.protocol import Cache, Command, Constant, CoreError, Item, Operation, StartFlag
 from cruet.sealed.key import SealedKey
 
 Key = SigningKey | PublicKey

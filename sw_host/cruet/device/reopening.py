@@ -7,7 +7,7 @@ from typing import BinaryIO, cast
 
 from cruet.device.session import ExpiredError, Input
 from cruet.errors import UsageError
-from cruet.streams import read_chunks
+from cruet.io.streams import read_chunks
 
 #: Only another long pause can make a second try fail, or a device that keeps no key open.
 TRIES = 3

@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from cruet.context import Context
-from cruet.device import batches, protocol, reopening
+from cruet.crypto.context import Context
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.device import batches, reopening
 from cruet.device.core import Core, count, expect_length
 from cruet.device.hashing import MessageHash
 from cruet.device.loading import Key, Loader, key_inputs, may_stream
-from cruet.device.protocol import Cache, CoreError, Item, Operation, StartFlag
 from cruet.device.session import Input
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import FaultError
-from cruet.keys import PublicKey, SecretKey
+from cruet.link import protocol
+from cruet.link.protocol import Cache, CoreError, Item, Operation, StartFlag
 from cruet.sealed.key import SealedKey
 
 

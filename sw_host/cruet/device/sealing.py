@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from cruet.algorithms import Algorithm
-from cruet.device import protocol
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.pairing import seed_of
 from cruet.device.base import Device
-from cruet.device.protocol import Command, Constant, Status, Touch
 from cruet.device.session import ExpiredError, Session
 from cruet.errors import DeviceError, TouchError
-from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import seed_of
+from cruet.link import protocol
+from cruet.link.protocol import Command, Constant, Status, Touch
 from cruet.sealed.key import SealedKey, Terms
 
 #: Has the device derive the public key of the sealed key that is open.

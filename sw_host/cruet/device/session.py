@@ -7,11 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from cruet.algorithms import Algorithm
-from cruet.device import protocol
-from cruet.device.link import Link, Ticket
-from cruet.device.outdated import current_facts
-from cruet.device.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
+from cruet.crypto.algorithms import Algorithm
 from cruet.device.tasks import Progress
 from cruet.device.turns import Turns
 from cruet.errors import (
@@ -21,6 +17,10 @@ from cruet.errors import (
     UnsupportedError,
     UsageError,
 )
+from cruet.link import protocol
+from cruet.link.link import Link, Ticket
+from cruet.link.outdated import current_facts
+from cruet.link.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
 
 #: An input of the core: bytes, which it may ask for again, or pieces that can be read only once.
 Input = bytes | Iterator[bytes]

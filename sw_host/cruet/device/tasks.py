@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, BinaryIO, Literal
 
+from cruet.crypto.keys import PublicKey, SecretKey, Slot
 from cruet.device.hashing import MessageHash
 from cruet.device.turns import Turns
-from cruet.keys import PublicKey, SecretKey, Slot
+from cruet.io.streams import CHUNK_BYTES, read_chunks
 from cruet.sealed.key import SealedKey
-from cruet.streams import CHUNK_BYTES, read_chunks
 
 #: Bytes, or a binary file, which is read once from where it stands to its end.
 Message = bytes | bytearray | memoryview | BinaryIO

@@ -121,3 +121,8 @@ def core_sources() -> list[Path]:
     """The files of cruet_core, in compile order."""
     lines = (line.partition("//")[0].strip() for line in (RTL / "cruet.f").read_text().splitlines())
     return [RTL / line for line in lines if line]
+
+
+def source_of(module: str) -> Path:
+    (source,) = (path for path in core_sources() if path.stem == module)
+    return source

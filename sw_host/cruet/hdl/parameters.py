@@ -1,6 +1,6 @@
 """An algorithm, as the core is told it."""
 
-from cruet.algorithms import Algorithm
+from cruet.crypto.algorithms import Algorithm
 from cruet.hdl.registers import register_map
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from cruet.algorithms import Algorithm
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey
 from cruet.errors import KeyFileError
-from cruet.files import Output, write_files
+from cruet.io.files import Output, write_files
+from cruet.io.streams import read_up_to
 from cruet.keyfile import reader
 from cruet.keyfile.reader import KeyFile, KeyFormat, Kind, Passphrase
 from cruet.keyfile.writer import encode_key
-from cruet.keys import KeyPair, PublicKey, SecretKey
 from cruet.sealed.key import SealedKey
-from cruet.streams import read_up_to
 from cruet.typecheck import typechecked
 
 #: The largest custom set has a secret key file of 80 MB.

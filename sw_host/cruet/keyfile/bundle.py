@@ -2,11 +2,11 @@
 
 import re
 
+from cruet.crypto.keys import SecretKey
 from cruet.errors import KeyFileError
+from cruet.io.text import as_text
 from cruet.keyfile import pem
 from cruet.keyfile.reader import LABELS, KeyFile
-from cruet.keys import SecretKey
-from cruet.text import as_text
 
 #: It is atomic, so that what must follow it cannot stretch it past its own END line.
 _BLOCK = rb"-----BEGIN %b-----(?>.*?-----END [A-Z0-9 ]+-----)"

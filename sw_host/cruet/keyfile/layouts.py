@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cruet.algorithms import Algorithm, algorithms_with_oid, find_algorithm
+from cruet.crypto.algorithms import Algorithm, algorithms_with_oid, find_algorithm
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.pairing import damaged, is_intact
 from cruet.errors import KeyFileError, UsageError
 from cruet.keyfile import der, foreign
-from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import damaged, is_intact
 
 
 def _bouncy_castle_names() -> dict[str, list[str]]:

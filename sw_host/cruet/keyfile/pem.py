@@ -9,7 +9,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from cruet.errors import KeyFileError
-from cruet.text import as_text
+from cruet.io.text import as_text
 
 _BOUNDARY = re.compile(rb"-----(BEGIN|END) ([A-Z0-9 ]{1,64})-----")
 _ALGORITHM = re.compile(rb"(?im)^[^\w\n]*+Algorithm:[^\w\n]*+([\w+-]{0,80})")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from cruet.algorithms import Algorithm, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.pairing import damaged, is_intact
 from cruet.errors import KeyFileError, PassphraseError
 from cruet.keyfile import der, foreign, layouts, passphrases, pem
 from cruet.keyfile.passphrases import Passphrase as Passphrase
-from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import damaged, is_intact
 from cruet.typecheck import typechecked
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ import io
 import os
 from pathlib import Path
 
-from cruet.algorithms import Algorithm, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
+from cruet.crypto.keys import PublicKey
 from cruet.errors import KeyFileError, UsageError
-from cruet.files import Output, write_files
+from cruet.io.files import Output, write_files
 from cruet.keyfile import Source, pem, read_with
-from cruet.keys import PublicKey
 from cruet.sealed.key import (
     HEADER_BYTES,
     POLICY_PIN,

@@ -2,13 +2,13 @@
 
 from typing import get_args
 
-from cruet.algorithms import Algorithm
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.pairing import derive_public_key
 from cruet.errors import KeyFileError
 from cruet.keyfile import der, layouts, passphrases, pem
 from cruet.keyfile.reader import OWN_LABEL
 from cruet.keyfile.reader import KeyFormat as KeyFormat
-from cruet.keys import PublicKey, SecretKey
-from cruet.pairing import derive_public_key
 from cruet.sealed.key import SealedKey
 from cruet.typecheck import typechecked
 

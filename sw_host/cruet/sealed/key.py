@@ -6,9 +6,9 @@ from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from typing import Self
 
-from cruet.algorithms import Algorithm
+from cruet.crypto.algorithms import Algorithm
+from cruet.crypto.keys import PublicKey
 from cruet.errors import KeyFileError, PinError, UnsupportedError
-from cruet.keys import PublicKey
 
 #: Text, or its UTF-8.
 Pin = str | bytes

@@ -5,10 +5,10 @@ import secrets
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cruet.context import Context
+from cruet.crypto.context import Context
+from cruet.crypto.keys import KeyPair, PublicKey, SecretKey
+from cruet.crypto.pairing import seed_of
 from cruet.errors import KeyFileError
-from cruet.keys import KeyPair, PublicKey, SecretKey
-from cruet.pairing import seed_of
 from cruet.sealed.key import SECRET_ID_BYTES, TAG_BYTES, Pin, SealedKey, Terms
 from cruet.typecheck import typechecked
 

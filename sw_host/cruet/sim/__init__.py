@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from cruet import replaceable
-from cruet.device.ports import ProcessPort
 from cruet.errors import UsageError
-from cruet.files import Output, write_files
 from cruet.hdl.builds import find_build
+from cruet.io import replaceable
+from cruet.io.files import Output, write_files
+from cruet.link.ports import ProcessPort
 from cruet.sealed.secret import DeviceSecret
 from cruet.sim import verilate
 from cruet.sim.panel import Simulator

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cruet.algorithms import Algorithm
-from cruet.benchmark import bench
+from cruet.crypto.algorithms import Algorithm
 from cruet.device.base import Report
 from cruet.device.coprocessor import Coprocessor
-from cruet.device.link import Link
-from cruet.device.ports import ProcessPort
-from cruet.device.protocol import Operation
+from cruet.figures.benchmark import bench
 from cruet.hdl.builds import find_build
 from cruet.hdl.registers import register_map
 from cruet.isa.assembler import assemble_file
 from cruet.isa.disassembler import disassemble
+from cruet.link.link import Link
+from cruet.link.ports import ProcessPort
+from cruet.link.protocol import Operation
 from cruet.sim.verilate import core_simulator
 
 UNITS = ("array", "AES", "SHAKE")

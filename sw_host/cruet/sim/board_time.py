@@ -9,16 +9,16 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from cruet.algorithms import Algorithm
-from cruet.benchmark import measure
+from cruet.crypto.algorithms import Algorithm
 from cruet.device.coprocessor import Coprocessor
-from cruet.device.frames import take_frame
-from cruet.device.link import Link, check_baud
-from cruet.device.ports import ProcessPort
-from cruet.device.protocol import MAX_PAYLOAD
 from cruet.device.tasks import Report
 from cruet.errors import LinkError
+from cruet.figures.benchmark import measure
 from cruet.hdl.builds import Build
+from cruet.link.frames import take_frame
+from cruet.link.link import Link, check_baud
+from cruet.link.ports import ProcessPort
+from cruet.link.protocol import MAX_PAYLOAD
 from cruet.sim import verilate
 
 _BITS_PER_BYTE = 10

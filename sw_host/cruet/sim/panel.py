@@ -9,8 +9,8 @@ from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 
-from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError
+from cruet.link.ports import ProcessPort
 from cruet.sealed.secret import SECRET_BYTES, DeviceSecret
 
 _BACKGROUND_SECONDS = 0.5

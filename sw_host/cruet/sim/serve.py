@@ -10,8 +10,8 @@ import tty
 from contextlib import suppress
 from typing import NoReturn
 
-from cruet.device.ports import ProcessPort
 from cruet.errors import LinkError
+from cruet.link.ports import ProcessPort
 
 #: From Linux's asm-generic/ioctls.h. Python's termios lacks it.
 TIOCGEXCL = 0x80045440

@@ -4,12 +4,16 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from cruet import paths, tools
-from cruet.cache import cached_build, files_under, with_plain_paths
+from cruet import paths
 from cruet.hdl.builds import Build, core_sources
-from cruet.sim import firmware, soc
+from cruet.soc import firmware, verilog
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under, with_plain_paths
 
 HARNESS = paths.ROOT / "sim" / "harness"
+
+#: What the firmware runs on when it is compiled for a simulator.
+PLATFORM = [firmware.STDIO, HARNESS / "panel.c"]
 
 #: The clock that a simulator reports, and that its waveform shows.
 CLOCK_HZ = 100_000_000
@@ -22,7 +26,7 @@ _FLAGS = [
     *("--cc", "--exe", "--prefix", "Vtop", "-o", _PROGRAM, "--timescale", "1ns/1ns"),
     *("-O3", "--x-assign", "fast", "--x-initial", "fast", "-Wno-fatal"),
     "-Werror-USERERROR",  # the RTL's own refusals of its parameters
-    *("-CFLAGS", f"-I{firmware.FIRMWARE} -I{firmware.DRIVER}"),
+    *("-CFLAGS", " ".join(firmware.INCLUDES)),
 ]
 WAVEFORM_FLAGS = [
     *("--trace-fst", "--trace-structs", "--trace-max-width", "4096"),
@@ -60,9 +64,7 @@ def core_simulator(
     hardware += [HARNESS / "cruet_activity_log.sv"] if waveform and not design else []
 
     def arguments(folder: Path) -> list[str | Path]:
-        objects = firmware.host_objects(
-            build.name, CLOCK_HZ, [HARNESS / "stdio_platform.c"], folder
-        )
+        objects = firmware.host_objects(build.name, CLOCK_HZ, PLATFORM, folder)
         return ["--top-module", "cruet_core", *hardware, HARNESS / "core_main.cpp", *objects]
 
     name = f"rtl-{build.slug}-{variant}" if variant else f"rtl-{build.slug}"
@@ -90,13 +92,13 @@ def soc_simulator(build: Build, *, waveform: bool = False) -> Path:
 
     def arguments(folder: Path) -> list[str | Path]:
         rom = firmware.rom_image(build.name, CLOCK_HZ, CYCLES_PER_MS)
-        files = soc.generate_sim_soc(build.name, folder, rom, CLOCK_HZ)
+        files = verilog.generate_sim_soc(build.name, folder, rom, CLOCK_HZ)
         timing = ["-CFLAGS", f"-DCLOCK_HZ={CLOCK_HZ}"]
         timing += ["-CFLAGS", f"-DCYCLES_PER_MS={CYCLES_PER_MS}"]
         files = [HARNESS / "soc_state.vlt", *files, HARNESS / "soc_main.cpp"]
         return ["--top-module", "cruet_soc", *timing, *files, *with_assertions()]
 
-    inputs = [*soc.soc_inputs(), *with_assertions(), str(CYCLES_PER_MS)]
+    inputs = [*verilog.soc_inputs(), *with_assertions(), str(CYCLES_PER_MS)]
     return _simulator(f"sim-{build.slug}", inputs, arguments, waveform)
 
 

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from cruet import tools
-from cruet.cache import cached_build
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 
 MANIFEST = Path(__file__).with_name("liboqs") / "Cargo.toml"
 

@@ -13,9 +13,11 @@ from statistics import geometric_mean
 
 import click
 
-from cruet import CruetError, find_algorithm, library, list_algorithms, paths, tools
-from cruet.cache import cached_build, files_under
-from cruet.context import backends
+from cruet import CruetError, find_algorithm, list_algorithms, paths
+from cruet.crypto import library
+from cruet.crypto.context import backends
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 from scripts import markdown
 
 from . import liboqs, release

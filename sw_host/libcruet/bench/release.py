@@ -5,9 +5,11 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from cruet import library, paths, tools
-from cruet.cache import cached_build
+from cruet import paths
+from cruet.crypto import library
 from cruet.errors import UsageError
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build
 
 COMMIT = "1776240"
 

@@ -5,8 +5,8 @@ import json
 import subprocess
 from pathlib import Path
 
-from cruet import tools
-from cruet.cache import cached_build, files_under
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 from sim import vectors
 from sw_host.libcruet.bench import liboqs
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from cruet import tools
+from cruet.toolchain import tools
 from sw_host.libcruet.tests.builds import BACKENDS, VALGRIND_BUILDS, program
 
 LEAK = 42

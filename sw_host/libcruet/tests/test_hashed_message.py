@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from cruet.algorithms import find_algorithm
-from cruet.context import Context
+from cruet.crypto.algorithms import find_algorithm
+from cruet.crypto.context import Context
 from cruet.errors import UnsupportedError
 
 RATE = 136

@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from cruet import tools
+from cruet.toolchain import tools
 from sim import vectors
 from sw_host.libcruet.tests.builds import LIBRARY, PROGRAMS, program, run
 

@@ -1,4 +1,4 @@
-"""CRUET_INSTANCES and CRUET_OPERATIONS on the host. sim/arm tests them on the Cortex-M4."""
+"""CRUET_INSTANCES and CRUET_OPERATIONS on the host. The Cortex-M4 has tests of its own."""
 
 import subprocess
 

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cruet import paths, tools
-from cruet.cache import cached_build, files_under
+from cruet import paths
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 
 PROVIDER = Path(__file__).resolve().parents[1]
 LIBRARY = PROVIDER.parent / "libcruet"
@@ -56,7 +57,7 @@ def other_release(version):
     """The prefix of conda-forge's OpenSSL of that version."""
 
     def install(folder):
-        run(sys.executable, "-P", paths.PACKAGE / "conda.py", folder, f"openssl={version}")
+        run(sys.executable, "-P", tools.CONDA, folder, f"openssl={version}")
 
     return cached_build(f"openssl-{version}", [], install)
 

@@ -1,8 +1,7 @@
 import pytest
 
 import cruet
-
-from . import services
+from sw_host.tests.agent import services
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,9 @@ import pytest
 import cruet
 from cruet.agent import fields, operations, server, wire
 from cruet.agent.turns import SharedDevice
-
-from ..links import TINY
-from . import services
-from .services import frame, reply_on, request
+from sw_host.tests.agent import services
+from sw_host.tests.agent.services import frame, reply_on, request
+from sw_host.tests.links import TINY
 
 
 @pytest.fixture

@@ -16,9 +16,8 @@ import cruet
 from cruet.agent.client import AgentDevice
 from cruet.device.coprocessor import Coprocessor
 from sim import vectors
-
-from ..links import TINY
-from . import services
+from sw_host.tests.agent import services
+from sw_host.tests.links import TINY
 
 PIN = "1234"
 

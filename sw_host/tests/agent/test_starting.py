@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 import cruet
-
-from ..links import TINY
-from . import services
+from sw_host.tests.agent import services
+from sw_host.tests.links import TINY
 
 
 @pytest.fixture

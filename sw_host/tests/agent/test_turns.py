@@ -11,9 +11,8 @@ from cruet.agent.listener import listening
 from cruet.agent.server import Server
 from cruet.agent.turns import Job, SharedDevice
 from cruet.device.cpu import Cpu
-
-from ..links import TINY
-from .services import PATIENCE, short_folder
+from sw_host.tests.agent.services import PATIENCE, short_folder
+from sw_host.tests.links import TINY
 
 
 class Recorder(Cpu):

@@ -2,16 +2,18 @@
 
 from pathlib import Path
 
-from cruet import library, paths, tools
-from cruet.cache import cached_build, files_under
-from cruet.sim import firmware
-from cruet.sim.verilate import HARNESS
+from cruet import paths
+from cruet.crypto import library
+from cruet.sim.verilate import HARNESS, PLATFORM
+from cruet.soc import firmware
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 
 HERE = Path(__file__).parent
 
 
 def mock_device():
-    return _program("mock", [HERE / "mock_main.c", HARNESS / "stdio_platform.c"], "")
+    return _program("mock", [HERE / "mock_main.c", *PLATFORM], "")
 
 
 def fuzzer():

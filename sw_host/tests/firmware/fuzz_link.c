@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "bytes.h"
-#include "frame.h"
+#include "link/frame.h"
 #include "platform.h"
 
 static const uint8_t *unread;

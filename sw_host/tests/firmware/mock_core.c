@@ -20,7 +20,7 @@
 
 #include "cruet.h"
 #include "cruet_core.h"
-#include "selftest_answers.h"
+#include "jobs/selftest_answers.h"
 
 enum {
     MAX_N = 40,

@@ -3,16 +3,15 @@
 from contextlib import closing, contextmanager
 
 from cruet import find_algorithm
-from cruet.device import protocol
-from cruet.device.protocol import Command, Item, Operation, StartFlag, Status, Touch
+from cruet.link import protocol
+from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, Touch
 from cruet.sealed.key import Terms
 from cruet.sim import start_simulator
 from cruet.sim.panel import Event, Simulator
-
-from .. import firmware
-from ..hostile import RawHost
-from ..links import TINY
-from .samples import SECRET
+from sw_host.tests import firmware
+from sw_host.tests.hostile import RawHost
+from sw_host.tests.links import TINY
+from sw_host.tests.sealed.samples import SECRET
 
 PIN = "1234"
 

@@ -1,9 +1,8 @@
 import pytest
 
 from cruet.sim.panel import Event
-
-from ..links import TINY
-from .boards import board
+from sw_host.tests.links import TINY
+from sw_host.tests.sealed.boards import board
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <valgrind/memcheck.h>
 
-#include "kmac.h"
+#include "keys/kmac.h"
 
 int main(int argc, char **argv) {
     static uint8_t input[4096], output[KMAC_RATE];

@@ -8,16 +8,15 @@ import pytest
 
 import cruet
 from cruet.device import batches
-from cruet.device.protocol import Command, Constant, CoreError, Item, Operation, StartFlag, Status
 from cruet.hdl.builds import find_build
+from cruet.link.protocol import Command, Constant, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim import verilate
 from cruet.sim.panel import Event, Simulator
 from sim.tap import Tap
-
-from ..hostile import batch
-from ..links import TINY, connect
-from . import samples
-from .boards import PIN, SealingHost, board, opening, skip, terms
+from sw_host.tests.hostile import batch
+from sw_host.tests.links import TINY, connect
+from sw_host.tests.sealed import samples
+from sw_host.tests.sealed.boards import PIN, SealingHost, board, opening, skip, terms
 
 #: The samples' secret counts upwards, as a table in the firmware might.
 SECRET = cruet.DeviceSecret(hashlib.sha256(b"a secret to look for").digest())

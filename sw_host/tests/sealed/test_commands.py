@@ -12,9 +12,8 @@ import pytest
 import cruet
 from cruet import paths
 from cruet.sim.verilate import CYCLES_PER_MS
-
-from ..keys import pair_for
-from ..links import TINY
+from sw_host.tests.keys import pair_for
+from sw_host.tests.links import TINY
 
 CRUET = [sys.executable, "-m", "cruet"]
 

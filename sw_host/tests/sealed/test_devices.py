@@ -5,17 +5,16 @@ from collections import Counter
 import pytest
 
 import cruet
-from cruet.device.frames import take_frame
-from cruet.device.protocol import Command
 from cruet.device.session import Session
 from cruet.hdl.parameters import runs_on_core
+from cruet.link.frames import take_frame
+from cruet.link.protocol import Command
 from cruet.sim.panel import Event
 from sim.tap import Tap
-
-from ..links import TINY, connect
-from . import samples
-from .boards import PIN, board
-from .samples import FOLDER, OTHER_SECRET, POLICIES, SECRET
+from sw_host.tests.links import TINY, connect
+from sw_host.tests.sealed import samples
+from sw_host.tests.sealed.boards import PIN, board
+from sw_host.tests.sealed.samples import FOLDER, OTHER_SECRET, POLICIES, SECRET
 
 
 @pytest.fixture

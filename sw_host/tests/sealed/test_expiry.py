@@ -2,13 +2,12 @@
 
 import pytest
 
-from cruet.device import protocol
-from cruet.device.protocol import Command, Item, Operation, StartFlag, Status, Touch
+from cruet.link import protocol
+from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, Touch
 from cruet.sim.panel import Event
-
-from ..hostile import batch
-from .boards import SealingHost, board, skip
-from .samples import SECRET
+from sw_host.tests.hostile import batch
+from sw_host.tests.sealed.boards import SealingHost, board, skip
+from sw_host.tests.sealed.samples import SECRET
 
 ONE_MESSAGE = batch(Operation.SIGN, [(bytes(16), b"m")])
 NO_MESSAGE = protocol.pack("batch_t", operation=Operation.SIGN, fixed_bytes=16)

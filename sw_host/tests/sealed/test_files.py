@@ -11,10 +11,9 @@ from Cryptodome.Hash import KMAC256
 
 import cruet
 from cruet.keyfile.sealed import decode_device_secret
-
-from ..links import TINY
-from . import samples
-from .samples import FOLDER, OTHER_SECRET, POLICIES, SECRET, SECRET_FILE
+from sw_host.tests.links import TINY
+from sw_host.tests.sealed import samples
+from sw_host.tests.sealed.samples import FOLDER, OTHER_SECRET, POLICIES, SECRET, SECRET_FILE
 
 TINY_FILE = (FOLDER / f"{TINY}.key").read_bytes()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from Cryptodome.Hash import KMAC256
 
-from cruet.sim import firmware
+from cruet.soc import firmware
 
 KEY = bytes(range(0x40, 0x60))
 
@@ -37,7 +37,7 @@ NIST = [
 @pytest.fixture(scope="module")
 def in_firmware(tmp_path_factory):
     program = tmp_path_factory.mktemp("kmac") / "kmac"
-    sources = [firmware.FIRMWARE / name for name in ("kmac.c", "bytes.c")]
+    sources = [firmware.APP / name for name in ("keys/kmac.c", "bytes.c")]
     sources.append(Path(__file__).with_name("kmac_main.c"))
     subprocess.run(["cc", *firmware.c_flags("", 0), "-Werror", *sources, "-o", program], check=True)
 

@@ -9,14 +9,13 @@ import pytest
 
 import cruet
 from cruet.agent.turns import Job, SharedDevice
-from cruet.device.frames import take_frame
-from cruet.device.protocol import Command
+from cruet.link.frames import take_frame
+from cruet.link.protocol import Command
 from cruet.sim.panel import Event
 from sim.tap import Tap
-
-from ..links import connect
-from .boards import PIN, skip
-from .samples import SECRET
+from sw_host.tests.links import connect
+from sw_host.tests.sealed.boards import PIN, skip
+from sw_host.tests.sealed.samples import SECRET
 
 SALT = bytes(16)
 

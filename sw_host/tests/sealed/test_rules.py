@@ -4,12 +4,11 @@ import itertools
 
 import pytest
 
-from cruet.device import protocol
-from cruet.device.protocol import Command, Constant, Item, Operation, StartFlag, Status
+from cruet.link import protocol
+from cruet.link.protocol import Command, Constant, Item, Operation, StartFlag, Status
 from cruet.sim.panel import Event
-
-from .boards import PIN, SealingHost, board, opening, skip, terms
-from .samples import SECRET
+from sw_host.tests.sealed.boards import PIN, SealingHost, board, opening, skip, terms
+from sw_host.tests.sealed.samples import SECRET
 
 
 @pytest.fixture

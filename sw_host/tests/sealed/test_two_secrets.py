@@ -10,16 +10,15 @@ from contextlib import closing
 
 import pytest
 
-from cruet.device import protocol
-from cruet.device.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.hdl.builds import find_build
+from cruet.link import protocol
+from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim import verilate
 from cruet.sim.panel import Simulator
-
-from ..hostile import random_inputs, random_words
-from ..test_two_devices import SECRET_SLOT, SIGNING, SLOT_INSTANCES, USING, Twins
-from .boards import SealingHost, board, terms
-from .samples import OTHER_SECRET, SECRET
+from sw_host.tests.device.test_two_devices import SECRET_SLOT, SIGNING, SLOT_INSTANCES, USING, Twins
+from sw_host.tests.hostile import random_inputs, random_words
+from sw_host.tests.sealed.boards import SealingHost, board, terms
+from sw_host.tests.sealed.samples import OTHER_SECRET, SECRET
 
 SECRETS = (SECRET, OTHER_SECRET)
 

@@ -5,8 +5,8 @@ import hashlib
 
 import pytest
 
-from cruet import tools
-from cruet.cache import cached_build, files_under
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 from sw_host.libcruet.tests.builds import BACKENDS, LIBRARY, program, program_for, run
 from sw_host.libcruet.tests.test_constant_time import memcheck
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import cruet
-from cruet import tools
-from cruet.cache import cached_build, files_under
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
 from sim import vectors
 
 PEER = Path(__file__).with_name("peer")

@@ -1,0 +1,1 @@
+"""Measure the figures that the manual quotes, and write them into it."""

@@ -1,0 +1,1 @@
+"""The Cortex-M4 and Neon benchmarks."""

@@ -1,0 +1,156 @@
+"""The generated parts of docs/performance.md and of the README."""
+
+from collections.abc import Sequence
+
+from cruet import find_algorithm, paths
+from cruet.figures.areas import area_of
+from cruet.figures.export import compared
+from cruet.figures.published import fastest, published
+from cruet.hdl.builds import all_builds, find_build
+from scripts import markdown
+from scripts.figures.report.floors import floor
+from scripts.figures.report.rows import FAST, ON_EVERY_BUILD, OPERATIONS, Results, Row, rows
+from scripts.figures.report.vivado import Routed
+
+PAGE = paths.ROOT / "docs" / "performance.md"
+README = paths.ROOT / "README.md"
+
+_STREAMED = " †"
+
+
+def update_cycles(results: Results) -> None:
+    for name, table in (count_tables(results) | {"phases": _phases(results)}).items():
+        markdown.publish(PAGE, name, table)
+    markdown.publish(README, "headline", headline(results))
+
+
+def update_area(results: Results) -> None:
+    """Every table that has an area in it."""
+    for name, table in area_tables(results).items():
+        markdown.publish(PAGE, name, table)
+    markdown.publish(README, "area", headline_area())
+
+
+def update_vivado(designs: Sequence[Routed]) -> None:
+    heading = ["project", "LUTs", "flip-flops", "BRAM36", "DSPs", "clock, MHz", "slack, ns"]
+    lines = []
+    for each in designs:
+        figures = (each.lut, each.ff, each.bram36, each.dsp, each.clock_mhz, each.slack_ns)
+        lines.append([f"`{each.project}`", *("" if n is None else f"{n:,g}" for n in figures)])
+    markdown.publish(PAGE, "vivado", _table(heading, lines, text_columns=1))
+
+
+def count_tables(results: Results) -> dict[str, str]:
+    return {scheme: _comparison(results, scheme) for scheme in ("uov", "mayo")}
+
+
+def area_tables(results: Results) -> dict[str, str]:
+    return {"area": _area(), "products": _products(results)}
+
+
+def headline(results: Results) -> str:
+    lines = []
+    for row in (row for row in rows() if row.headline):
+        line = [f"`{row.alg}`", f"`{row.build}`"]
+        for op in OPERATIONS:
+            best = fastest(row.alg, op)
+            line.append(f"**{results[row.alg, row.build, op]['cycles']:,}**")
+            line[-1] += f" ({best.cycles:,})" if best else ""
+        lines.append([*line, f"{results[row.alg, row.build, 'sign']['check_cycles']:,}"])
+    return _table(["instance", "build", *OPERATIONS, "a signature's check"], lines, text_columns=2)
+
+
+def headline_area() -> str:
+    areas = {name: area_of(find_build(name)) for name in (FAST, find_build().name)}
+    ours = [f"{area['core']['lut']:,} as `{name}`" for name, area in areas.items() if area]
+    theirs = next(each for each in published(ON_EVERY_BUILD, "sign") if each.tool == "Yosys")
+    return (
+        f"In LUTs, **synthesised** by Yosys, the core takes {' and '.join(ours)}.\n"
+        f"The published UOV design's RTL takes {theirs.lut:,} on the same scale.\n"
+    )
+
+
+def _comparison(results: Results, scheme: str) -> str:
+    default = find_build().name
+    heading = ["instance", "build", "operation", "cycles", "floor", "published", "speed-up"]
+    heading += [f"on `{default}`"] + ["round 3"] * (scheme == "uov")
+
+    def count(alg: str, build: str, op: str) -> str:
+        entry = results[alg, build, op]
+        return f"{entry['cycles']:,}{_STREAMED * entry['streamed']}"
+
+    def checks(row: Row) -> list[str]:
+        places = [(row.alg, row.build), (row.alg, default), (row.in_round_3, row.build)]
+        here, *elsewhere = (f"{results[a, b, 'sign']['check_cycles']:,}" for a, b in places)
+        return ["", "", "its check", here, "", "", "", *elsewhere]
+
+    lines = []
+    for row in (row for row in rows() if row.alg.startswith(scheme)):
+        for op in OPERATIONS:
+            cycles, best = results[row.alg, row.build, op]["cycles"], fastest(row.alg, op)
+            line = [
+                *([f"`{row.alg}`", f"`{row.build}`"] if op == OPERATIONS[0] else ["", ""]),
+                op,
+                f"**{count(row.alg, row.build, op)}**",
+                f"{floor(find_algorithm(row.alg), find_build(row.build), op):,}",
+                *([f"{best.cycles:,}", f"{best.cycles / cycles:.1f}"] if best else ["", ""]),
+                count(row.alg, default, op),
+                count(row.in_round_3, row.build, op),
+            ]
+            lines.append(line[: len(heading)])
+            if op == "sign":
+                lines.append(checks(row)[: len(heading)])
+    return _table(heading, lines, text_columns=3)
+
+
+def _phases(results: Results) -> str:
+    lines = []
+    for alg in ("uov-r3-Ip-pkc-skc", "uov-r3-Ip-classic", "mayo-r3-1"):
+        for op in OPERATIONS:
+            entry = results[alg, FAST, op]
+            phases = [f"{cycles:,}" for cycles in entry["phases"].values()]
+            shares = [f"{share:.0%}" for share in entry["utilisation"].values()]
+            outside = entry.get("load_cycles", 0) + entry.get("export_cycles", 0)
+            lines.append([f"`{alg}`" * (op == OPERATIONS[0]), op, *phases, *shares, f"{outside:,}"])
+            lines[-1].append(f"{entry['check_cycles']:,}" if op == "sign" else "")
+    heading = ["instance", "operation", *entry["phases"], "array used", "AES used"]
+    return _table([*heading, "load or export", "check"], lines, text_columns=2)
+
+
+def _area() -> str:
+    columns = {
+        "core LUTs": ("core", "lut"),
+        "SoC LUTs": ("soc", "lut"),
+        "flip-flops": ("soc", "ff"),
+        "BRAM36": ("soc", "bram36"),
+        "DSPs": ("soc", "dsp"),
+        "core delay, ns": ("core", "logic_ns"),
+        "SoC delay, ns": ("soc", "logic_ns"),
+    }
+    lines = []
+    for name, build in all_builds().items():
+        if area := area_of(build):
+            figures = (f"{round(area[part][figure], 2):,g}" for part, figure in columns.values())
+            lines.append([f"`{name}`", build.device.upper(), *figures])
+    return _table(["build", "FPGA", *columns], lines, text_columns=2)
+
+
+def _products(results: Results) -> str:
+    """LUTs times cycles, in millions."""
+    lines = []
+    for name in all_builds():
+        keys = [(ON_EVERY_BUILD, name, op) for op in OPERATIONS]
+        ours = [compared(results[key]) for key in keys if key in results]
+        if ours and "lut" in ours[0]:
+            products = (f"{each['lut_cycles'] / 1e6:,.0f}" for each in ours)
+            lines.append([f"`{name}`", f"{ours[0]['lut']:,}", *products])
+    for design in published(ON_EVERY_BUILD, "sign"):
+        theirs = (each for op in OPERATIONS for each in published(ON_EVERY_BUILD, op))
+        same = (each for each in theirs if each.design == design.design)
+        products = (f"{(each.lut_cycles or 0) / 1e6:,.0f}" for each in same)
+        lines.append([f"{design.design} ({design.tool})", f"{design.lut:,}", *products])
+    return _table(["design", "LUTs", *OPERATIONS], lines, text_columns=1)
+
+
+def _table(heading: Sequence[str], lines: Sequence[Sequence[str]], text_columns: int) -> str:
+    return markdown.table(heading, lines, numbers=range(text_columns, len(heading)))

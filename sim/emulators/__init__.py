@@ -1,0 +1,1 @@
+"""Other processors, emulated, to run libcruet and the Linux driver on."""

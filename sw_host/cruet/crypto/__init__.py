@@ -1,0 +1,1 @@
+"""The schemes on the host: libcruet, its algorithms, and their keys."""

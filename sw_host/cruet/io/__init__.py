@@ -1,0 +1,1 @@
+"""Files and streams: read whole, written whole or not at all."""

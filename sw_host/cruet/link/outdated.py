@@ -1,0 +1,25 @@
+"""Refuse the bitstream of an older release, since each of those can give a key away."""
+
+from typing import Any
+
+from cruet.errors import DeviceError
+from cruet.link import protocol
+
+
+def outdated(name: str, settings: str) -> DeviceError:
+    """`settings` is what the user must know to build the same device again."""
+    return DeviceError(
+        f"{name} runs the bitstream of an older release, which can give a key away; "
+        f"rebuild the bitstream ({settings}) and program the board again"
+    )
+
+
+def current_facts(name: str, reply: bytes) -> Any:
+    """The info_t in a reply to INFO. Raises unless the device is of today's revision or later."""
+    facts = protocol.unpack("info_t", reply.ljust(protocol.size_of("info_t"), b"\0"))
+    if facts.revision < protocol.Constant.PROTOCOL_REVISION:  # revision 1 does not send the field
+        secret = (
+            f"secret id {bytes(facts.secret_id).hex()}" if any(facts.secret_id) else "no secret"
+        )
+        raise outdated(name, f"build {protocol.text(facts.build)}, {secret}")
+    return facts

@@ -1,0 +1,1 @@
+"""Build the SoC: its firmware, and its Verilog."""

@@ -1,0 +1,102 @@
+"""Compile the firmware: for the SoC's ROM, and for the host."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cruet import paths
+from cruet.hdl.builds import slug
+from cruet.sealed.secret import DeviceSecret
+from cruet.toolchain import tools
+from cruet.toolchain.cache import cached_build, files_under
+
+APP = paths.ROOT / "firmware" / "app"
+DRIVER = paths.ROOT / "firmware" / "driver"
+PLATFORM = paths.ROOT / "firmware" / "platform"
+INCLUDES = [f"-I{folder}" for folder in (APP, DRIVER, PLATFORM)]
+
+#: The link of firmware that runs under an operating system.
+STDIO = PLATFORM / "stdio" / "stdio.c"
+
+#: What the reply to INFO has room for.
+_BUILD_NAME_CHARACTERS = 31
+
+_C_FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-fno-strict-aliasing"]
+_RISCV_FLAGS = [
+    "-march=rv32im",
+    "-misa-spec=2.2",
+    "-mabi=ilp32",
+    "-Werror",
+    "-ffreestanding",
+    "-nostdlib",
+    "-ffunction-sections",
+    "-Wl,--gc-sections",
+]
+
+
+def inputs() -> list[Path]:
+    return files_under(APP, DRIVER, PLATFORM)
+
+
+def portable_sources() -> list[Path]:
+    """The files that every platform compiles."""
+    return [*sorted(APP.rglob("*.c")), DRIVER / "cruet_core.c"]
+
+
+def source_hash() -> str:
+    """What `cruet info` shows. It is the same on a board, `sim` and `rtl`."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in inputs())).hexdigest()
+
+
+def c_flags(build: str, clock_hz: int) -> list[str]:
+    if len(build) > _BUILD_NAME_CHARACTERS:
+        build = build[: _BUILD_NAME_CHARACTERS - 3] + "..."
+    return [
+        *_C_FLAGS,
+        *INCLUDES,
+        f'-DBUILD_NAME="{build}"',
+        f"-DCLOCK_HZ={clock_hz}",
+        f'-DFIRMWARE_HASH="{source_hash()}"',
+    ]
+
+
+def rom_image(build: str, clock_hz: int, cycles_per_ms: int | None = None) -> bytes:
+    """The contents of the SoC's ROM. A simulator gives `cycles_per_ms`, to shorten its seconds."""
+    cycles_per_ms = cycles_per_ms or -(-clock_hz // 1000)
+    own = [PLATFORM / "riscv" / "start.S", *sorted(PLATFORM.glob("riscv/*.c"))]
+    sources = [*own, *portable_sources(), DRIVER / "cruet_core_mmio.c"]
+    flags = [*_RISCV_FLAGS, *c_flags(build, clock_hz), f"-T{PLATFORM}/riscv/link.ld"]
+    flags += [f"-DCYCLES_PER_MS={cycles_per_ms}"]
+    flags += [f"-Wl,--defsym={name}={value:#x}" for name, value in _memory_map().items()]
+
+    def compile_rom(folder: Path) -> None:
+        log, elf = folder / "build.log", folder / "firmware.elf"
+        tools.run(["riscv64-unknown-elf-gcc", *flags, *sources, "-lgcc", "-o", elf], log)
+        tools.run(["riscv64-unknown-elf-objcopy", "-O", "binary", elf, folder / "rom.bin"], log)
+
+    name = f"firmware/{slug(build)}-{clock_hz}-{cycles_per_ms}"
+    folder = cached_build(name, inputs(), compile_rom, " ".join(flags))
+    return (folder / "rom.bin").read_bytes()
+
+
+def with_secret(rom: bytes, secret: DeviceSecret | None) -> bytes:
+    """A ROM image with the device secret in its last bytes. Keep the result out of every cache."""
+    if secret is None:
+        return rom
+    return rom.ljust(_memory_map()["SOC_ROM_SIZE"] - len(secret.data), b"\0") + secret.data
+
+
+def host_objects(build: str, clock_hz: int, platform: Sequence[Path], folder: Path) -> list[Path]:
+    """Compile the firmware and a platform for this machine, into `folder`."""
+    sources = [*portable_sources(), *platform]
+    tools.run(
+        ["cc", "-c", "-fPIE", *c_flags(build, clock_hz), *sources], folder / "build.log", folder
+    )
+    return [folder / source.with_suffix(".o").name for source in sources]
+
+
+def _memory_map() -> dict[str, int]:
+    header = (DRIVER / "cruet_soc.h").read_text()
+    regions = re.findall(r"#define (SOC_(?:ROM|SRAM)_\w+) (0x[0-9a-f]+)", header)
+    return {name: int(value, 16) for name, value in regions}

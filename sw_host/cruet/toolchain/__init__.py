@@ -1,0 +1,1 @@
+"""Find, fetch and run the programs that build things, and keep what they build."""

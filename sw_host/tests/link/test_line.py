@@ -1,0 +1,277 @@
+"""The serial line: its speed, an adapter's latency, and ports that fail, return or are forked."""
+
+import fcntl
+import os
+import subprocess
+import sys
+import termios
+import threading
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
+from types import SimpleNamespace
+from unittest import mock
+
+import pytest
+import serial
+
+import cruet
+from cruet.device.coprocessor import Coprocessor
+from cruet.hdl.builds import find_build
+from cruet.link import DEFAULT_BAUD, latency, link
+from cruet.link.link import Link
+from cruet.link.ports import ProcessPort
+from cruet.link.protocol import Constant
+from cruet.sim import serve, start_simulator, verilate
+from cruet.sim.board_time import Timeline
+from sim.tap import Tap
+from sw_host.tests import firmware
+from sw_host.tests.links import TINY
+
+
+@pytest.mark.parametrize("error", [-0.02, 0.02])
+@pytest.mark.parametrize(
+    ("baud", "messages"), [(115_200, 0), (921_600, 1), (3_000_000, 1), (12_000_000, 60)]
+)
+def test_each_speed_at_the_pins_with_the_clock_off(cpu, baud, messages, error):
+    """Nothing paces the host, and a lost byte is not sent again."""
+    command = [verilate.soc_simulator(find_build()), f"+baud={baud}", f"+clock_error={error}"]
+    pair = cpu.keygen(TINY)
+    with closing(ProcessPort(command)) as soc:
+        device = Coprocessor("soc", Link(soc, "soc", 120, baud))
+        assert device.slots() == []
+        results = device.sign_many(pair.secret, [b"\0\xff\x55" * 20] * messages)
+        assert len([each.signature for each in results]) == messages
+
+
+class Adapter(Tap):
+    """A line to the mock device that carries nothing unless both ends agree on a usable speed."""
+
+    patience = 0.5
+
+    def __init__(self, port, fastest):
+        super().__init__(port)
+        self.fastest, self.baud, self.device_baud, self.now = fastest, 10**6, 10**6, 0.0
+        self.heard = False
+
+    def monotonic(self):
+        return self.now
+
+    def write(self, data):
+        self.heard = self.baud == self.device_baud <= self.fastest
+        if self.heard:
+            super().write(data)
+
+    def read(self, timeout):
+        self.now += 0.001 if self.heard else timeout
+        return super().read(60) if self.heard else b""
+
+    def set_baud(self, baud):
+        self.baud = baud
+        self.device_baud = max(baud, self.device_baud)
+        return True
+
+    def send_break(self):
+        self.device_baud = 10**6
+
+    def was_unplugged(self):
+        return False
+
+
+@contextmanager
+def adapter(monkeypatch, fastest=3_000_000):
+    with closing(ProcessPort([firmware.mock_device()])) as process:
+        line = Adapter(process, fastest)
+        monkeypatch.setattr(link, "time", line)
+        yield line
+
+
+def test_the_host_finds_a_device_left_at_another_speed_and_follows_its_fall(monkeypatch):
+    with adapter(monkeypatch) as line:
+        line.device_baud = 2_000_000
+        device = Coprocessor("line", Link(line, "line", 10, 3_000_000))
+        assert (device.slots(), line.baud) == ([], 3_000_000)
+        line.device_baud = 10**6
+        assert (device.slots(), line.baud) == ([], 10**6)
+        assert (device.slots(), line.baud) == ([], 3_000_000)
+        device.close()
+        assert line.baud == 10**6
+
+
+@pytest.mark.parametrize(
+    ("baud", "advice"), [(12_000_000, "nearest it can is 7500000"), (6_000_000, "try 3000000")]
+)
+def test_a_speed_past_the_clock_or_the_adapter_is_refused(monkeypatch, baud, advice):
+    with adapter(monkeypatch) as line, pytest.raises(cruet.UsageError, match=advice):
+        Coprocessor("line", Link(line, "line", 10, baud)).info()
+
+
+@pytest.mark.parametrize(("baud", "nearest"), [(9600, 115200), (50_000_000, 12_000_000)])
+def test_a_speed_past_every_device_is_refused_at_once(run, baud, nearest):
+    run(f"info --device sim --baud {baud}").assert_fails(2, f"nearest it can is {nearest}")
+
+
+@pytest.mark.parametrize("driver_obeys", [True, False])
+def test_the_latency_timer_is_set_or_the_user_is_told_how(
+    tmp_path, monkeypatch, caplog, driver_obeys
+):
+    timer = tmp_path / "ttyUSB7" / "latency_timer"
+    timer.parent.mkdir()
+    timer.write_text("16\n")
+
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(latency, "ADAPTERS", tmp_path)
+    monkeypatch.setattr(type(timer), "write_text", refuse)
+    port = SimpleNamespace(port=str(tmp_path / "ttyUSB7"))
+    port.set_low_latency_mode = lambda on: driver_obeys and timer.write_bytes(b"1\n")
+    latency.shorten_latency(port)
+    assert (f"echo 1 | sudo tee {timer}" in caplog.text) != driver_obeys
+
+
+def test_a_port_that_fails_while_it_is_set_up_is_a_link_error(run, monkeypatch):
+    def fail(*_, **__):
+        raise termios.error(5, "Input/output error")
+
+    monkeypatch.setattr(serial, "serial_for_url", fail)
+    run("info --device /dev/null").assert_fails(3, "Input/output error")
+
+
+@contextmanager
+def plugged_in(name):
+    """The mock device on a new terminal, under a name that stays the same."""
+
+    def relay():
+        with suppress(cruet.LinkError, OSError, ValueError):
+            serve.relay(terminal, process)
+
+    with closing(serve.Terminal()) as terminal:
+        with closing(ProcessPort([firmware.mock_device()])) as process:
+            name.symlink_to(terminal.address)
+            thread = threading.Thread(target=relay, daemon=True)
+            thread.start()
+            yield
+            name.unlink()
+        thread.join(60)
+
+
+@pytest.mark.parametrize("used_meanwhile", [False, True])
+def test_the_same_object_reconnects_after_a_replug(tmp_path, cpu, used_meanwhile):
+    name, pair = tmp_path / "board", cpu.keygen(TINY)
+    with plugged_in(name):
+        device = cruet.open_device(str(name), timeout=120)
+        device.sign(pair.secret, b"before")
+    if used_meanwhile:
+        with pytest.raises(cruet.LinkError, match="unplugged"):
+            device.sign(pair.secret, b"meanwhile")
+    with plugged_in(name), device:
+        assert cpu.verify(pair.public, b"after", device.sign(pair.secret, b"after"))
+
+
+def is_exclusive(terminal):
+    return any(fcntl.ioctl(terminal, serve.TIOCGEXCL, bytes(4)))
+
+
+def test_a_port_is_exclusive_until_its_user_closes_it_or_is_killed(tmp_path):
+    script = "import cruet, sys; d = cruet.open_device(sys.argv[1]); print(flush=True); input()"
+    with plugged_in(name := tmp_path / "board"), ExitStack() as stack:
+        watcher = os.open(name, os.O_RDWR | os.O_NOCTTY)
+        stack.callback(os.close, watcher)
+        with cruet.open_device(str(name), timeout=120):
+            assert is_exclusive(watcher)
+        assert not is_exclusive(watcher)
+
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", script, name], **pipes) as user:
+            user.stdout.readline()
+            assert is_exclusive(watcher)
+            user.kill()
+        assert any(time.sleep(0.05) or not is_exclusive(watcher) for _ in range(1200))
+
+
+def test_a_daemon_takes_the_port_over_from_its_parent(tmp_path):
+    with plugged_in(name := tmp_path / "board"):
+        device = cruet.open_device(str(name), timeout=120)
+        device.info()
+        reader, writer = os.pipe()
+        if not (child := os.fork()):
+            try:
+                os.read(reader, 1)
+                os._exit(len(device.slots()))
+            finally:
+                os._exit(1)
+        device.close()
+        os.write(writer, b".")
+        assert os.waitpid(child, 0)[1] == 0
+        os.close(reader)
+        os.close(writer)
+
+
+@contextmanager
+def forked(device):
+    """A child that closes its copy of the device, if given one, and lives through the block."""
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            if device:
+                device.close()
+            os.write(writer, b".")
+            time.sleep(600)
+        finally:
+            os._exit(0)
+    try:
+        os.read(reader, 1)
+        yield
+    finally:
+        os.kill(child, 9)
+        os.waitpid(child, 0)
+        os.close(reader)
+        os.close(writer)
+
+
+@pytest.mark.parametrize("child_closes", [False, True])
+def test_a_forked_child_neither_holds_nor_ends_a_simulator(child_closes):
+    simulator = start_simulator("rtl", None)
+    device = Coprocessor("rtl", Link(simulator, "rtl", 300))
+    device.info()
+    with forked(child_closes and device):
+        assert device.slots() == []
+        device.close()
+        assert simulator._process.returncode == 0  # it ended by itself, and was not killed
+
+
+def test_a_forked_child_does_not_keep_the_port_locked(tmp_path):
+    with plugged_in(name := tmp_path / "board"):
+        device = cruet.open_device(str(name), timeout=120)
+        with forked(None):
+            device.close()
+            with cruet.open_device(str(name), timeout=120) as again:
+                assert again.slots() == []
+
+
+def test_the_timeline_overlaps_only_what_a_board_can():
+    """At 10,000 baud a byte takes a millisecond."""
+    timeline = Timeline(baud=10_000, latency=0.016)
+    arrivals = [timeline.place(100, 0.05, 200) for _ in range(3)]
+    assert arrivals == pytest.approx([0.366, 0.566, 0.766])
+    timeline.now = 1.0
+    arrivals = [timeline.place(100, 0.5, 200) for _ in range(2)]
+    assert arrivals == pytest.approx([1.816, 2.316])
+
+
+def test_the_default_speed_is_the_one_that_the_firmware_starts_at():
+    assert DEFAULT_BAUD == Constant.START_BAUD
+
+
+def test_bench_models_a_board(run):
+    line = f"bench --device sim --alg {TINY} --baud 115200 --latency-ms 16 --json"
+    keygen, sign, verify = run(line).objects
+    wire_seconds = cruet.find_algorithm(TINY).public_key_bytes / 11_520
+    assert wire_seconds + 0.016 < min(keygen["board_seconds"], verify["board_seconds"])
+    assert 11_520 / 55 < sign["board_per_second"] < 11_520 / 50  # 50 bytes go out for each
+    real = Coprocessor.verify
+    with mock.patch.object(Coprocessor, "verify", autospec=True, side_effect=real) as spy:
+        *_, median = run(f"{line} --runs 3").objects
+    assert spy.call_count == 3
+    assert median["board_seconds"] == pytest.approx(verify["board_seconds"], rel=0.01)
+    run("bench --device rtl --latency-ms 1").assert_fails(2, "--device sim")
