@@ -13,6 +13,7 @@ import cruet
 from cruet import paths
 from cruet.errors import ToolError, UsageError
 from cruet.hdl.builds import RTL, find_build, source_of
+from cruet.soc import verilog
 from cruet.toolchain import tools
 from rtl.board import clocks
 from rtl.board.boards import all_boards, find_board
