@@ -7,14 +7,36 @@ package cruet_pkg;
 
   /* verilator lint_off UNUSEDPARAM */
   // In cycles. The module that makes a latency refuses to elaborate if it disagrees.
-  localparam int SPONGE_READ_LATENCY = 1;  // from a lane's number to its bytes
-  localparam int SCALAR_READ_LATENCY = 2;  // from an address to its bytes
-  localparam int CELL_READ_LATENCY = 4;  // from a single read to its beat
-  localparam int CELL_WRITE_LATENCY = 1;  // from a write to the first single read that sees it
-  localparam int OPERAND_ADDRESS_LATENCY = 2;  // from a slot to the first stage's bank addresses
-  localparam int OPERAND_LATENCY = 4;  // from a slot to the first stage's operands
-  localparam int PANEL_LATENCY = 6;  // from a step of the panel unit to its result
-  localparam int PIVOT_CYCLES = 8;  // from one pivot to the next
+  localparam int RAM_LATENCY = 1;  // from a block RAM's address to its word
+  localparam int REGISTER_LATENCY = 1;  // what one register on the way adds
+
+  localparam int SPONGE_READ_LATENCY = REGISTER_LATENCY;  // from a lane's number to its bytes
+  // From an address to its bytes. A RAM's word comes late in its cycle, so a register follows it.
+  localparam int SCALAR_READ_LATENCY = RAM_LATENCY + REGISTER_LATENCY;
+
+  // Key memory. From a single read to its bank's address; and to its beat, which is chosen from the
+  // banks' words in two steps.
+  localparam int CELL_ADDRESS_LATENCY = REGISTER_LATENCY;
+  localparam int CELL_READ_LATENCY = CELL_ADDRESS_LATENCY + RAM_LATENCY + 2 * REGISTER_LATENCY;
+  // From a write to the first single read that sees it. The write passes its port's register and
+  // is stored, while the read has its own way to go to the bank.
+  localparam int CELL_WRITE_LATENCY = REGISTER_LATENCY + RAM_LATENCY - CELL_ADDRESS_LATENCY;
+  // From a slot to the first stage's bank addresses, since each bank first works out how far off
+  // its term lies; and to that stage's operands, which a register holds.
+  localparam int OPERAND_ADDRESS_LATENCY = REGISTER_LATENCY + CELL_ADDRESS_LATENCY;
+  localparam int OPERAND_LATENCY = OPERAND_ADDRESS_LATENCY + RAM_LATENCY + REGISTER_LATENCY;
+
+  // The panel unit. cruet_panel lists a step's registers, and draws the loop from pivot to pivot.
+  localparam int PANEL_START_LATENCY = 1;  // from a round's go-ahead to its first step
+  localparam int PANEL_LATENCY = 6;  // from a step to its result
+  localparam int PANEL_PICK_AT = 1;  // from a step to its use of the pivot's position
+  localparam int PIVOT_SEARCH_LATENCY = 2;  // from a column to its pivot's position
+  // From a column's load to the first step that finds it. It passes the result's register.
+  localparam int PANEL_LOAD_LATENCY = REGISTER_LATENCY + RAM_LATENCY;
+  // From one pivot to the next, whose column is step 1 of a round that starts with step 0.
+  localparam int NEXT_PIVOT_STEP = 1;
+  localparam int PIVOT_CYCLES =
+      NEXT_PIVOT_STEP + PANEL_LATENCY + PIVOT_SEARCH_LATENCY - PANEL_PICK_AT;
 
   // Wide columns are eliminated in batches of this many.
   localparam int BATCH_COLUMNS = 8;
@@ -32,11 +54,12 @@ package cruet_pkg;
     return rows / stage_rows(rows);
   endfunction
 
-  // From a slot to the write of its result.
+  // From a slot to the write of its result. Each stage has one register, as has the accumulator.
   function automatic int mac_latency(int rows);
-    return OPERAND_LATENCY + stages(rows) + 1;
+    return OPERAND_LATENCY + stages(rows) * REGISTER_LATENCY + REGISTER_LATENCY;
   endfunction
 
+  // A slot has a row for each of a panel's columns, and a round of the panel unit a cycle for each.
   function automatic int panel_columns(int rows);
     return rows < PIVOT_CYCLES ? rows : PIVOT_CYCLES;
   endfunction
@@ -45,7 +68,8 @@ package cruet_pkg;
     return rows < 8 ? 8 : rows;
   endfunction
 
-  // The bytes that a low run of bits keeps: the place of its top bit, plus one.
+  // The bytes that a low run of bits keeps: the place of its top bit, plus one. Each mask has
+  // the places k for which k + 1 has that bit of the count.
   function automatic logic [3:0] count_kept(logic [7:0] keep);
     logic [7:0] top = keep & ~(keep >> 1);
     return {top[7], |(top & 8'h78), |(top & 8'h66), |(top & 8'h55)};

@@ -1,5 +1,8 @@
 // The field element at a position of a beat. A position counts nibbles in both fields, so in
-// GF(256) its lowest bit does not matter.
+// GF(256) its lowest bit does not matter. The choice narrows by the position's bits, from the low
+// end:
+//
+//   2:1 a byte of each four   4:3 one of each four of those   5 and up the byte   0 its nibble
 (* keep_hierarchy = "yes" *)
 module cruet_pick #(
     parameter int LANES = 48  // bytes in a beat
@@ -11,8 +14,8 @@ module cruet_pick #(
 );
   localparam int SIXTEENTHS = (LANES + 15) / 16;
 
-  logic [2*LANES-1:0] quarter;
-  logic [8*SIXTEENTHS-1:0] sixteenth;
+  logic [8*(LANES/4)-1:0] quarter;  // a byte for each four lanes
+  logic [8*SIXTEENTHS-1:0] sixteenth;  // and for each sixteen
   logic [7:0] lane;
 
   cruet_pick_fours #(

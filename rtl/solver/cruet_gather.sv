@@ -4,6 +4,10 @@
 //
 // An entry is kept until the same place in the next batch of columns, so one that lies in the other
 // beat of a wide column is the one that was picked when that beat passed.
+//
+// Each of a panel's columns has its own picker and its own two tables. Column c's pivot is word
+// c / COLUMNS of `pivots` in picker c mod COLUMNS, so a whole panel's pivots are read at once. What
+// a picker takes from passing column c is word c mod BATCH_COLUMNS of its `entries`.
 module cruet_gather
   import cruet_isa_pkg::*;
   import cruet_pkg::*;
@@ -30,6 +34,7 @@ module cruet_gather
   localparam int INDEX_BITS = $clog2(COLUMNS);
   localparam int POSITION_BITS = $clog2(2 * LANES);
 
+  // The passing column's place in its batch: with its data, and with its entries.
   logic [$clog2(BATCH_COLUMNS)-1:0] place1_q, place2_q;
 
   always_ff @(posedge clk_i) place1_q <= $bits(place1_q)'(next_i.column);

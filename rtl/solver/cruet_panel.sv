@@ -11,8 +11,11 @@
 //
 //   1 column   2 its entry c[r]   3 the inverse   4 the factor   5 its matrix   6 the result
 //
-// The next pivot's column is a round's second step, and the search takes two cycles more. That
-// closes the loop in PIVOT_CYCLES.
+// The loop from pivot to pivot sets PIVOT_CYCLES. In cycles of a narrow round:
+//
+//   0  the pivot's step           7  step 1's result, which is searched
+//   1  the next pivot's step      8  the next round's first step, which reads that result
+//                                 9  the new position, just as that step picks its entry
 module cruet_panel
   import cruet_pkg::*;
   import cruet_gf_pkg::*;
@@ -25,8 +28,9 @@ module cruet_panel
     input logic    solving_i,  // low between systems
     input format_t format_i,
 
-    // The panel's columns. Each must come at least two cycles before its first step, and the first
-    // one three if it is wide. None may come while a step is at its last register.
+    // The panel's columns. Each must come at least PANEL_LOAD_LATENCY before its first step. A wide
+    // first column must come a cycle sooner, since its pivot says which beat that step takes. None
+    // may come while a step is about to enter its last register.
     input column_access_t               load_i,
     input logic           [8*LANES-1:0] load_data_i,
 
@@ -46,7 +50,7 @@ module cruet_panel
   if (COLUMNS != 2 && COLUMNS != 4 && COLUMNS != 8) begin : g_bad_columns
     $error("a panel has 2, 4 or 8 columns");
   end
-  if (PANEL_LATENCY != 6 || PIVOT_CYCLES != PANEL_LATENCY + 2) begin : g_bad_latency
+  if (PANEL_LATENCY != 6 || PANEL_PICK_AT != 1 || PANEL_LOAD_LATENCY != 2) begin : g_bad_latency
     $error("the registers here do not match the latencies in cruet_pkg");
   end
 
@@ -72,7 +76,8 @@ module cruet_panel
       .step_o      (step)
   );
 
-  // A column that is loaded takes the place of a step's result.
+  // A column that is loaded takes the place of a step's result. So the panel's first column is
+  // searched on its way in, as the next pivot's column is in a round.
   assign loaded = '{
           valid: 1'b1,
           column: load_i.column,
@@ -94,9 +99,11 @@ module cruet_panel
     end
   end
 
-  // The columns. Their reset keeps them in flip-flops, where a shift register would take LUTs.
+  // Beat b of the panel's column i is word COLUMNS b + i.
   (* ram_style = "distributed" *) logic [8*LANES-1:0] columns[2*COLUMNS];
-  logic [8*LANES-1:0] column_q[1:5], pivot_q, terms[3];
+  // The reset of column_q keeps it in flip-flops, where a shift register would take LUTs.
+  logic [8*LANES-1:0] column_q[1:5], terms[3];
+  logic [8*LANES-1:0] pivot_q;  // u, or the beat of it that this sweep needs
   logic [LANES/4-1:0] unit_group;
   logic [7:0] unit_nibble;
 
@@ -110,6 +117,8 @@ module cruet_panel
       for (int i = 2; i <= 5; i++) column_q[i] <= column_q[i-1];
       eta_data_o <= load_i.valid ? load_data_i : terms[0] ^ terms[1] ^ terms[2];
     end else for (int i = 2; i <= 4; i++) column_q[i] <= '0;
+    // The pivot's own step is like any other, with c = 0 and c[r] = 1: it gives 0 + (1 / p) u.
+    // Position r is in the beat that goes first, so only that beat of u gains the 1.
     if (step_q[4].is_pivot) begin
       column_q[5] <= '0;
       for (int i = 0; i < 2 * LANES; i++) begin
@@ -119,6 +128,8 @@ module cruet_panel
     end
   end
 
+  // A sweep turns the search to its beat a cycle before it claims r, and the search stays there for
+  // the sweep's result. A load turns it a cycle before the loaded beat is searched.
   cruet_pivot_search #(
       .LANES(LANES)
   ) u_search (
@@ -136,7 +147,8 @@ module cruet_panel
       .claim_i(step_q[4].is_pivot && !step_q[4].second)
   );
 
-  // The factors. A wide column's second beat reuses the one from a sweep ago.
+  // The factors, c[r] / p. A wide column's second beat has no c[r], and reuses the factor from a
+  // sweep ago. factor_q itself is one of the registers on that way round.
   logic [7:0] entry, entry2_q, entry3_q, inverse, inverse_q, factor_q, earlier_factor;
   matrix_t matrix_q;
 
@@ -157,7 +169,7 @@ module cruet_panel
 
   cruet_delay #(
       .WIDTH (8),
-      .CYCLES(PIVOT_CYCLES - 1)
+      .CYCLES(PIVOT_CYCLES - REGISTER_LATENCY)
   ) u_factors (
       .clk_i,
       .data_i(factor_q),

@@ -1,6 +1,9 @@
 // Finds a column's pivot: its first non-zero entry at a position that no earlier pivot has. It
-// takes two cycles from the column's last beat, whether or not there is one. The two beats of a
-// wide column may come in either order.
+// takes PIVOT_SEARCH_LATENCY from the column's last beat, whether or not there is one: a cycle to
+// mark the candidates, and one to find the first. A wide column's beats may come in either order.
+//
+// The search is over nibbles in both fields: nibble i is bits 4 i to 4 i + 3 of the beat. In
+// GF(256) the first non-zero nibble lies in the first non-zero byte, and may be either half of it.
 module cruet_pivot_search
   import cruet_pkg::*;
 #(
@@ -30,12 +33,17 @@ module cruet_pivot_search
 
     input logic claim_i  // from then on: that position is used
 );
+  if (PIVOT_SEARCH_LATENCY != 2) begin : g_bad_latency
+    $error("the registers here do not match PIVOT_SEARCH_LATENCY");
+  end
+
   localparam int NIBBLES = 2 * LANES;
   localparam int POSITION_BITS = $clog2(NIBBLES);
 
   typedef logic [POSITION_BITS-1:0] position_t;
 
-  // A tree, so that its depth grows with the logarithm of the width.
+  // A tree, so that its depth grows with the logarithm of the width. After each level, any[i] and
+  // at[i] say whether the 2 * span nibbles from i have a candidate, and where the first is.
   function automatic position_t first_of(logic [NIBBLES-1:0] candidates);
     logic [(1<<POSITION_BITS)-1:0] any = (1 << POSITION_BITS)'(candidates);
     position_t at[1<<POSITION_BITS];
@@ -49,12 +57,19 @@ module cruet_pivot_search
     return at[0];
   endfunction
 
-  logic [NIBBLES-1:0] used_q, other_used_q, candidates_q;
+  logic [NIBBLES-1:0] used_q, other_used_q;  // of beat used_beat_q, and of the other beat
+  logic [NIBBLES-1:0] candidates_q;
   logic searched_q, used_beat_q, beat_q, second_q, any_q, pivot_beat_q, found_q, replaces;
   position_t position_q;
 
-  // Beat 0 wins if it has a candidate.
+  // The beat that comes first is taken. The second replaces it so that beat 0 wins if it can: beat
+  // 1 does if beat 0 had no candidate, and beat 0 does if it has one.
   assign replaces = !second_q || (beat_q ? !any_q : candidates_q != '0);
+
+  // Lanes past the cell hold anything. They lose the search, being last, and are refused here.
+  logic [6:0] pivot_lane, lanes_in_cell;
+  assign pivot_lane = 7'(position_q / 2);
+  assign lanes_in_cell = pivot_beat_q ? format_i.last_bytes : format_i.first_bytes;
 
   always_ff @(posedge clk_i) begin
     {searched_q, beat_q, second_q} <= {search_i, used_beat_q, second_i};
@@ -68,20 +83,26 @@ module cruet_pivot_search
       pivot_beat_q <= beat_q;
       position_q   <= first_of(candidates_q);
     end
-    // Lanes past the cell hold anything. They lose the search, being last, and are refused here.
-    found_q <= any_q &&
-        7'(position_q / 2) < (pivot_beat_q ? format_i.last_bytes : format_i.first_bytes);
+    found_q <= any_q && pivot_lane < lanes_in_cell;
   end
 
   assign pivot_o = '{found: found_q, beat: pivot_beat_q, position: 8'(position_q)};
 
-  // The two beats' marks change places, which saves choosing between them for each nibble.
+  // A position is decoded in two parts, its group of eight nibbles and its place in the group,
+  // which takes far fewer registers than one for each nibble. In GF(256) the element's 1 is in its
+  // low nibble, and a claim marks both of its nibbles.
+  logic [POSITION_BITS-4:0] pivot_group;
+  logic [2:0] in_group, low_nibble;
   logic [7:0] claimed_q;
 
+  assign {pivot_group, in_group} = position_q;
+  assign low_nibble = {in_group[2:1], in_group[0] && format_i.nibbles};
+
   always_ff @(posedge clk_i) begin
-    unit_group_o <= (LANES / 4)'(found_q) << position_q[POSITION_BITS-1:3];
-    unit_nibble_o <= 8'd1 << {position_q[2:1], position_q[0] && format_i.nibbles};
-    claimed_q <= format_i.nibbles ? 8'd1 << position_q[2:0] : 8'd3 << {position_q[2:1], 1'b0};
+    unit_group_o <= (LANES / 4)'(found_q) << pivot_group;
+    unit_nibble_o <= 8'd1 << low_nibble;
+    claimed_q <= format_i.nibbles ? 8'b01 << in_group : 8'b11 << {in_group[2:1], 1'b0};
+    // The two beats' marks change places, which saves choosing between them for each nibble.
     if (turn_i && beat_i != used_beat_q) begin
       {used_q, other_used_q, used_beat_q} <= {other_used_q, used_q, beat_i};
     end else if (claim_i) begin

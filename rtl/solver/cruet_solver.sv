@@ -11,7 +11,16 @@
 // which then stay in the banks' output registers. Wide columns go in batches, swept three times:
 // beat 1 for its entries alone, beat 0, and beat 1 again.
 //
-// No step depends on the data.
+// No step depends on the data, so every unit is told when to act by counting cycles from a column's
+// read. With eight rows:
+//
+//   -1    it is issued
+//    0    it is read
+//    3    its slot begins
+//    4    its data comes; if the slot reads its cells, no column is read now or in the next cycle
+//    5    its entries come, as the slot's scalars or as unknowns
+//   10    its new value is written back, and may join the next panel
+//   14    that panel starts, if this column starts it
 module cruet_solver
   import cruet_pkg::*;
 #(
@@ -49,33 +58,59 @@ module cruet_solver
 );
   localparam int STAGES = stages(ROWS);
 
-  // Cycles from a column's read to its entries, to its slot and to its new value.
-  localparam int ENTRIES_AT = CELL_READ_LATENCY + 1;
+  // The state machine issues a read, and read_o shows it this much later.
+  localparam int ISSUE_LATENCY = REGISTER_LATENCY;
+
+  // A name that ends in _AT counts cycles from a column's read. cruet_gather is told a cycle before
+  // the data, and gives the entries a cycle after. They take the place of the slot's scalars, so
+  // the slot leads them as it would lead a read of scalar memory.
+  localparam int GATHER_AT = CELL_READ_LATENCY - REGISTER_LATENCY;
+  localparam int ENTRIES_AT = CELL_READ_LATENCY + REGISTER_LATENCY;
   localparam int SLOT_AT = ENTRIES_AT - SCALAR_READ_LATENCY;
   localparam int RESULT_AT = SLOT_AT + mac_latency(ROWS);
 
-  // A slot that reads its cells takes the banks from this many cycles' reads, the first of them:
-  localparam int BANKS_TAKEN = STAGES, BANKS_TAKEN_AT = SLOT_AT + OPERAND_ADDRESS_LATENCY - 1;
+  // A slot that reads its cells has the banks for a cycle in each stage. Its first addresses get
+  // there when those of a single read at BANKS_TAKEN_AT would, so that is where the reads pause.
+  localparam int BANKS_TAKEN = STAGES;
+  localparam int BANKS_TAKEN_AT = SLOT_AT + OPERAND_ADDRESS_LATENCY - CELL_ADDRESS_LATENCY;
 
-  // The first round runs as the panel's columns come in, so it must allow for that gap among them.
-  // Its first result must also come after the last of them.
-  localparam int START_AT = RESULT_AT + 1 + BANKS_TAKEN + int'(COLUMNS == PIVOT_CYCLES);
+  // A narrow panel's first round runs as its columns come in. Allowing for that pause, column k is
+  // loaded by LOADED_AT + k, and has its step at FIRST_STEP_AT + k. Two things bound that step: it
+  // must find its column, and the first result must follow the last load through their register.
+  localparam int LOADED_AT = RESULT_AT + BANKS_TAKEN;
+  localparam int FINDS_COLUMN_AT = LOADED_AT + PANEL_LOAD_LATENCY;
+  localparam int REGISTER_FREE_AT = LOADED_AT + COLUMNS + REGISTER_LATENCY;
+  localparam int FOLLOWS_LOADS_AT = REGISTER_FREE_AT - PANEL_LATENCY;
+  localparam int FIRST_STEP_AT =
+      FINDS_COLUMN_AT > FOLLOWS_LOADS_AT ? FINDS_COLUMN_AT : FOLLOWS_LOADS_AT;
+  localparam int START_AT = FIRST_STEP_AT - PANEL_START_LATENCY;
 
-  // What to wait between the last read of a pass and the next thing: the panel's last round, whose
-  // writes must follow the pass's; or reading the right-hand side back.
-  localparam int UNTIL_FINISH = RESULT_AT - PANEL_LATENCY;
-  localparam int UNTIL_READ_BACK = RESULT_AT + CELL_WRITE_LATENCY - 2;
-  // From the panel's last sweep until a pass's first slot would find the last vector in its bank.
-  localparam int UNTIL_PASS = PANEL_LATENCY + COLUMNS + CELL_WRITE_LATENCY - BANKS_TAKEN_AT - 4;
+  // Each value of wait_q is the cycle for which something is due, less the time that it takes once
+  // wait_q is zero. A read takes a change of state, and then its issue.
+  localparam int WAIT_TO_READ = REGISTER_LATENCY + ISSUE_LATENCY;
+  localparam int WAIT_TO_VECTOR = PANEL_START_LATENCY + PANEL_LATENCY;
+
+  // These two are in wait_q in the cycle of a pass's last read. The panel's first vector is due
+  // when the write port is free, and the right-hand side's read when it sees the pass's last write.
+  localparam int PORT_FREE_AT = RESULT_AT + 1;
+  localparam int UNTIL_FINISH = PORT_FREE_AT - WAIT_TO_VECTOR;
+  localparam int UNTIL_READ_BACK = RESULT_AT + CELL_WRITE_LATENCY - WAIT_TO_READ;
+
+  // These count from the first step of the panel's last sweep, and wait_q is set a cycle after it.
+  // The next pass's first slot is due at the banks when it sees the last step's vector.
+  localparam int LAST_STEP = COLUMNS - 1;
+  localparam int VECTORS_READABLE = LAST_STEP + PANEL_LATENCY + CELL_WRITE_LATENCY;
+  localparam int WAIT_TO_BANKS = WAIT_TO_READ + BANKS_TAKEN_AT;
+  localparam int UNTIL_PASS = VECTORS_READABLE - REGISTER_LATENCY - WAIT_TO_BANKS;
 
   typedef enum logic [2:0] {
     IDLE,
     PASS,
-    AWAIT_PANEL,
-    AWAIT_VECTORS,
-    AWAIT_RIGHT_SIDE,
-    READ_OUT,
-    AWAIT_UNKNOWNS
+    AWAIT_PANEL,       // until the panel unit's last sweep begins
+    AWAIT_VECTORS,     // until what that sweep writes can be read
+    AWAIT_RIGHT_SIDE,  // after the last pass, until what it wrote can be read
+    READ_OUT,          // reads the right-hand side once for each panel
+    AWAIT_UNKNOWNS     // until the last of them goes to scalar memory
   } state_e;
 
   typedef enum logic [1:0] {
@@ -87,18 +122,20 @@ module cruet_solver
   // What becomes of a column that is read.
   typedef struct packed {
     logic valid;
-    logic has_slot;
-    logic reads_cells;
-    logic joins_panel;
+    logic has_slot;      // the array applies the panel to it
+    logic reads_cells;   // and that slot reads the panel's vectors
+    logic joins_panel;   // its new value is a column of the next panel
     logic starts_panel;
-    logic has_unknowns;
-    logic ends;
+    logic has_unknowns;  // its entries are a panel's unknowns
+    logic ends;          // and they are the last
   } uses_t;
 
   state_e state_q;
   sweep_e sweep_q, first_sweep;
   panel_t applied_q;  // panel_o is the one after it
-  column_id_t column_q, batch_q, next_first, columns_left;
+  column_id_t column_q;  // the one to read; in READ_OUT, the first of a panel
+  column_id_t batch_q;  // the first column of the batch, where each of its sweeps starts
+  column_id_t next_first, columns_left;  // of what lies after panel_o
   logic [3:0] wait_q;
   logic starts_sweep_q, banks_taken, passes, ends_batch, last_sweep, last_unknowns;
   uses_t uses, uses_q[START_AT+1];
@@ -116,7 +153,9 @@ module cruet_solver
 
   always_comb begin
     banks_taken = 1'b0;
-    for (int i = 0; i < BANKS_TAKEN; i++) banks_taken |= uses_q[BANKS_TAKEN_AT-1+i].reads_cells;
+    for (int stage = 0; stage < BANKS_TAKEN; stage++) begin
+      banks_taken |= uses_q[BANKS_TAKEN_AT-ISSUE_LATENCY+stage].reads_cells;
+    end
   end
 
   always_ff @(posedge clk_i) begin
@@ -155,6 +194,7 @@ module cruet_solver
         if (wait_q == '0) state_q <= READ_OUT;
       end
       READ_OUT: begin
+        // A wide right-hand side passes twice: beat 1 for its entries alone, and then beat 0.
         sweep_q <= sweep_q == BEAT_0 ? first_sweep : BEAT_0;
         if (sweep_q == BEAT_0) column_q <= column_q + column_id_t'(COLUMNS);
         if (uses.ends) state_q <= AWAIT_UNKNOWNS;
@@ -185,9 +225,10 @@ module cruet_solver
   // Entry i of these belongs to the read of i cycles ago.
   column_id_t column_at_q[RESULT_AT+1];
   logic [RESULT_AT:0] beat_at_q;
+  column_id_t column_to_read;
   cell_addr_t read_addr_q, result_q, cells_q;
-  scalar_addr_t solution_q;
-  logic [7:0] banks_q;
+
+  assign column_to_read = state_q == READ_OUT ? unknowns_i : column_q;
 
   always_ff @(posedge clk_i) begin
     uses_q[0] <= uses;
@@ -197,20 +238,10 @@ module cruet_solver
     for (int i = 1; i <= RESULT_AT; i++) column_at_q[i] <= column_at_q[i-1];
     beat_at_q <= {beat_at_q[RESULT_AT-1:0], sweep_q != BEAT_0};
 
-    read_addr_q <= matrix_i + (state_q == READ_OUT ? cell_addr_t'(unknowns_i) : cell_addr_t'(column_q));
-    result_q <= matrix_i + cell_addr_t'(column_at_q[SLOT_AT-1]);
+    read_addr_q <= matrix_i + cell_addr_t'(column_to_read);
+    result_q <= matrix_i + cell_addr_t'(column_at_q[SLOT_AT-REGISTER_LATENCY]);
     cells_q <= matrix_i + cell_addr_t'(applied_q.first);
-    solution_q <= solution_i + scalar_addr_t'(column_at_q[ENTRIES_AT-1]);
-    banks_q <= 8'({2{wanted_unknowns()}} >> 3'(-solution_i[2:0] - column_at_q[ENTRIES_AT-1][2:0]));
   end
-
-  // Only the last panel can be short, and it is the one that was applied last.
-  function automatic logic [7:0] wanted_unknowns();
-    logic [3:0] count = uses_q[ENTRIES_AT-1].ends ? applied_q.columns : 4'(COLUMNS);
-    return uses_q[ENTRIES_AT-1].has_unknowns ? ~(8'hff << count) : '0;
-  endfunction
-
-  localparam int GATHER_AT = CELL_READ_LATENCY - 1;
 
   always_comb begin
     read_o = '{valid: uses_q[0].valid, beat: beat_at_q[0], addr: read_addr_q};
@@ -234,10 +265,38 @@ module cruet_solver
           default: '0
       };
 
+  // The unknowns. Entry i of the panel that starts at column c goes to address solution_i + c + i,
+  // and scalar memory takes address a in byte a mod 8. So both the entries and the mask of those
+  // that are wanted rotate up by solution_i + c. Rotating up by n is shifting two copies down by
+  // -n mod 8.
+  localparam int ADDRESS_AT = ENTRIES_AT - REGISTER_LATENCY;
+
+  scalar_addr_t solution, solution_q;
+  logic [3:0] count;
+  logic [2:0] mask_shift, entries_shift;
+  logic [7:0] wanted, banks_q;
+  logic [63:0] repeated_entries;
+
+  assign solution = solution_i + scalar_addr_t'(column_at_q[ADDRESS_AT]);
+  // Only the last panel can be short, and it is the one that was applied last.
+  assign count = uses_q[ADDRESS_AT].ends ? applied_q.columns : 4'(COLUMNS);
+  assign wanted = uses_q[ADDRESS_AT].has_unknowns ? ~(8'hff << count) : '0;
+  assign mask_shift = -solution_i[2:0] - column_at_q[ADDRESS_AT][2:0];
+
+  always_ff @(posedge clk_i) begin
+    solution_q <= solution;
+    banks_q    <= 8'({2{wanted}} >> mask_shift);
+  end
+
+  // The entries repeat every COLUMNS bytes, and c is a multiple of COLUMNS. Rotating them by c
+  // would change nothing, so their shift is steady.
+  assign repeated_entries = {8 / COLUMNS{entries_i}};
+  assign entries_shift = -solution_i[2:0];
+
   assign unknowns_o = '{
           banks: banks_q,
           addr: solution_q,
-          data: 64'({2 * 8 / COLUMNS{entries_i}} >> 8 * 3'(-solution_i[2:0]))
+          data: 64'({2{repeated_entries}} >> 8 * entries_shift)
       };
 
 `ifndef SYNTHESIS
