@@ -24,6 +24,11 @@ module cruet_stream_out
 );
   localparam int DEPTH = 16;
 
+  // has_room_o is two registers behind a push, `level` and itself. So the level that last gave room
+  // had not counted the pushes of two cycles, and OUTPUT_IN_FLIGHT more may follow those.
+  localparam int ROOM_LATENCY = 2 * REGISTER_LATENCY;
+  localparam int UNCOUNTED = ROOM_LATENCY + OUTPUT_IN_FLIGHT;
+
   logic [  $clog2(DEPTH):0] level;
   logic [$bits(item_e)-1:0] item;
   logic pushes, queued;
@@ -47,7 +52,8 @@ module cruet_stream_out
       .level_o    (level)
   );
 
-  always_ff @(posedge clk_i) has_room_o <= level < $bits(level)'(DEPTH - OUTPUT_IN_FLIGHT);
+  // The comparison is strict, which leaves one place spare.
+  always_ff @(posedge clk_i) has_room_o <= level < $bits(level)'(DEPTH - UNCOUNTED);
 
   assign out_item_o  = item_e'(item);
   assign out_valid_o = queued && out_item_o != ITEM_NONE;
@@ -56,6 +62,12 @@ module cruet_stream_out
 `ifndef SYNTHESIS
   logic stalled;
   assign stalled = out_valid_o && !out_ready_i;
+
+  int late_q;  // beats since has_room_o fell
+  always_ff @(posedge clk_i) late_q <= rst_i || has_room_o ? 0 : late_q + int'(pushes);
+
+  assert property (@(posedge clk_i) disable iff (rst_i) late_q <= OUTPUT_IN_FLIGHT)
+  else $error("more than OUTPUT_IN_FLIGHT beats came with no room");
 
   assert property (@(posedge clk_i) disable iff (rst_i) pushes |-> int'(level) < DEPTH)
   else $error("a beat is lost: the output queue is full");

@@ -7,7 +7,7 @@ package cruet_pkg;
 
   /* verilator lint_off UNUSEDPARAM */
   // In cycles. The module that makes a latency refuses to elaborate if it disagrees.
-  localparam int RAM_LATENCY = 1;  // from a block RAM's address to its word
+  localparam int RAM_LATENCY = 1;  // from a RAM's address until its word is read or stored
   localparam int REGISTER_LATENCY = 1;  // what one register on the way adds
 
   localparam int SPONGE_READ_LATENCY = REGISTER_LATENCY;  // from a lane's number to its bytes
@@ -41,8 +41,12 @@ package cruet_pkg;
   // Wide columns are eliminated in batches of this many.
   localparam int BATCH_COLUMNS = 8;
 
-  // The most beats that the mover sends after the output stream says that it has no room.
-  localparam int OUTPUT_IN_FLIGHT = CELL_READ_LATENCY + 5;
+  // From the cycle in which the mover plans a chunk to its sink, for the slowest source: the
+  // planner's register, key memory, and the path's two registers.
+  localparam int MOVE_LATENCY = REGISTER_LATENCY + CELL_READ_LATENCY + 2 * REGISTER_LATENCY;
+  // The most beats that reach the output stream after it says that it has no room. The mover plans
+  // a chunk in each cycle with room, and the last of them comes MOVE_LATENCY later.
+  localparam int OUTPUT_IN_FLIGHT = MOVE_LATENCY;
   /* verilator lint_on UNUSEDPARAM */
 
   // What follows from the array's number of rows.

@@ -1,5 +1,5 @@
 // The core's output stream keeps AXI's rule and loses no beat, provided that the mover writes at
-// most LATE beats after has_room_o falls.
+// most OUTPUT_IN_FLIGHT beats after has_room_o falls. prove_mover shows that it does.
 
 module prove_stream_out
   import cruet_regs_pkg::*;
@@ -8,8 +8,6 @@ module prove_stream_out
   input logic  clk_i, again_i, sample_i, write, end_i, out_ready_i,
   input item_e item_i
 );
-
-  localparam int LATE = 8;
 
   logic rst_i, has_room_o, empty_o, out_last_o, out_valid_o;
   word_write_t write_i;
@@ -30,16 +28,14 @@ module prove_stream_out
     .data_i({out_last_o, out_data_o[0]}), .valid_i(out_valid_o), .ready_i(out_ready_i), .*
   );
 
-  logic [3:0] late_q;
   logic [4:0] level;
 
   assign level = u_dut.u_queue.level_o;
 
-  always_ff @(posedge clk_i) late_q <= rst_i || has_room_o ? '0 : late_q + 4'(write || end_i);
+  room_rules #(.ASSUMED(1'b1)) u_room (.has_room_i(has_room_o), .push_i(write || end_i), .*);
 
   always_comb begin
     if (!rst_i) begin
-      assume (!(write || end_i) || has_room_o || late_q < LATE);
       assert (4'(u_dut.u_queue.write_index_q - u_dut.u_queue.read_index_q) == 4'(level));
       assert (level <= 16 && empty_o == (level == 0) && u_dut.u_queue.in_ready_o == (level != 16));
       assert (!(write || end_i) || u_dut.u_queue.in_ready_o);

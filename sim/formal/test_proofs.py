@@ -77,8 +77,9 @@ def test_proof(top, tmp_path):
     ("top", "plant"),
     [
         ("prove_fifo", ("level_t'(DEPTH - 1)", "level_t'(DEPTH)")),
-        ("prove_stream_out", ("LATE = 8", "LATE = 10")),
+        ("prove_stream_out", ("= ROOM_LATENCY + OUTPUT_IN_FLIGHT", "= OUTPUT_IN_FLIGHT")),
+        ("prove_mover", ("IN_FLIGHT = MOVE_LATENCY", "IN_FLIGHT = MOVE_LATENCY - 1")),
     ],
 )
-def test_a_proof_fails_when_a_queue_can_overflow(top, plant, tmp_path):
+def test_a_proof_fails_when_a_queue_has_too_little_room(top, plant, tmp_path):
     assert prove(top, tmp_path, tasks=["prove"], plant=plant) == {"FAIL"}
