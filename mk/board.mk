@@ -4,6 +4,7 @@
 
 registers: setup ## regenerate the files that come from the register map, the SoC and the file list
 	$(PYTHON) -m scripts.generate.registers
+	$(PYTHON) -m scripts.generate.protocol
 	$(PYTHON) -m scripts.generate.instances
 	$(PYTHON) -m scripts.generate.soc_header
 	$(PYTHON) -m scripts.generate.fusesoc

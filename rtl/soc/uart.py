@@ -9,10 +9,11 @@ from litex.soc.interconnect.csr import CSRField, CSRStatus, CSRStorage
 from migen import READ_FIRST, Cat, If, Memory, Mux, Signal
 from migen.genlib.cdc import MultiReg
 
-from cruet.link.protocol import MAX_PAYLOAD, Constant
+from cruet.link import constants
+from cruet.link.constants import MAX_PAYLOAD
 
 #: The next requests arrive, and the last reply leaves, while the firmware works.
-RX_DEPTH = int(Constant.WINDOW_BYTES)
+RX_DEPTH = constants.WINDOW_BYTES
 TX_DEPTH = MAX_PAYLOAD
 
 #: This many framing errors are a run, unless GOOD_BYTES in a row come between two of them.
@@ -20,7 +21,7 @@ FRAMING_ERRORS = 3
 GOOD_BYTES = 16
 
 #: A line that is low for two whole characters of the slowest speed is in a break.
-BREAK_SECONDS = 20 / Constant.MIN_BAUD
+BREAK_SECONDS = 20 / constants.MIN_BAUD
 
 
 class ForgetfulFIFO(LiteXModule):

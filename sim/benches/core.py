@@ -12,10 +12,10 @@ from cocotbext.axi import AxiLiteBus, AxiLiteMaster
 
 from cruet import find_algorithm
 from cruet.hdl.builds import find_build
+from cruet.hdl.parameters import parameter_words
 from cruet.hdl.registers import register_map
 from cruet.isa.assembler import assemble, assemble_file
 from cruet.isa.table import symbols
-from cruet.link.protocol import parameter_words
 from sim.benches.common import chance, drive, pauses, start, step
 from sim.benches.runner import run_bench
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from cruet.hdl.registers import register_map
-from cruet.link import protocol
+from cruet.link import constants, protocol
 from cruet.link.link import Link
-from cruet.link.protocol import Command, Item, Record, Status, Step
+from cruet.link.protocol import Command, Item, RecordKind, Status, StepState
 
 WORD = {name: each.value for name, each in register_map().parameters.items()}
 _PIECE = 2040
@@ -25,15 +25,15 @@ class Transcript:
 
     @property
     def error(self):
-        return self.fields["error"] if self.fields else None
+        return self.fields.error if self.fields else None
 
     @property
     def fields(self):
         """Those of the core's STATUS, or None if the operation did not reach its end."""
-        if Record.RESULT not in self.items:
+        if RecordKind.RESULT not in self.items:
             return None
-        status = protocol.unpack("result_t", self.items[Record.RESULT]).status
-        return protocol.register_fields("STATUS", status)
+        status = protocol.Result.unpack(self.items[RecordKind.RESULT]).status
+        return protocol.CoreStatus.of(status)
 
 
 class RawHost:
@@ -44,36 +44,36 @@ class RawHost:
 
     def store(self, slot, words, seed, label=b""):
         fields = {"seed_bytes": len(seed), "seed": seed, "label": label}
-        request = protocol.pack("slot_store_t", slot=slot, instance={"words": words}, **fields)
+        request = protocol.SlotStore(slot=slot, instance=protocol.Instance(words), **fields).pack()
         return self.request(Command.SLOT_STORE, request)[0]
 
     def operate(self, operation, inputs=None, words=None, steps=10**6, **start):
         """Run an operation, or walk away from it after `steps` requests."""
-        request = protocol.pack("start_t", operation=operation, **start)
-        request += protocol.pack("instance_t", words=words) if words else b""
+        request = protocol.Start(operation=operation, **start).pack()
+        request += protocol.Instance(words=words).pack() if words else b""
         transcript, command, unsent = Transcript(), Command.START, b""
         for _ in range(steps):
             status, reply = self.request(command, request)
             transcript.replies.append((status, reply))
             if status != Status.OK:
                 break
-            step = protocol.unpack("step_t", reply)
-            _collect(reply[protocol.size_of("step_t") :], transcript.items)
-            if step.state == Step.DONE:
+            step = protocol.Step.unpack(reply)
+            _collect(reply[protocol.Step.SIZE :], transcript.items)
+            if step.state == StepState.DONE:
                 break
-            fresh = step.state == Step.WANTS_ITEM
+            fresh = step.state == StepState.WANTS_ITEM
             unsent = (inputs or {}).get(step.item, b"") if fresh else unsent[step.consumed :]
             command, request = Command.POLL, b""
-            if step.state != Step.BUSY:
-                header = protocol.pack("data_t", item=step.item, flags=len(unsent) <= _PIECE)
+            if step.state != StepState.BUSY:
+                header = protocol.Data(item=step.item, flags=len(unsent) <= _PIECE).pack()
                 command, request = Command.DATA, header + unsent[:_PIECE]
         return transcript
 
 
 def _collect(records, items):
     while records:
-        record = protocol.unpack("record_t", records)
-        end = protocol.size_of("record_t") + record.length
+        record = protocol.Record.unpack(records)
+        end = protocol.Record.SIZE + record.length
         items[record.kind] += records[end - record.length : end]
         records = records[end:]
 
@@ -81,14 +81,14 @@ def _collect(records, items):
 def batch(operation, entries, reserved=0, hashed=False):
     """A BATCH request. Each entry is its fixed bytes and its message."""
     fields = {"operation": operation, "reserved": reserved, "fixed_bytes": len(entries[0][0])}
-    return protocol.pack("batch_t", **fields) + b"".join(
+    return protocol.Batch(**fields).pack() + b"".join(
         (len(message) | hashed << 15).to_bytes(2, "little") + fixed + message
         for fixed, message in entries
     )
 
 
 def words_of(**values):
-    words = [0] * int(protocol.Constant.INSTANCE_WORDS)
+    words = [0] * constants.INSTANCE_WORDS
     for name, value in values.items():
         words[WORD[name]] = value
     return words

@@ -1,4 +1,4 @@
-// The wire protocol; docs/protocol.md explains it. The Python host reads this file too.
+// The wire protocol; docs/protocol.md explains it. `make registers` writes Python's side from it.
 //
 // Numbers are little-endian, and no structure has padding. Reserved fields are sent as 0, and a
 // request that sets one is refused. Replies may grow at their end without a change of version.

@@ -3,8 +3,8 @@
 import subprocess
 
 import cruet
+from cruet.hdl.parameters import parameter_words
 from cruet.hdl.registers import register_map
-from cruet.link.protocol import parameter_words
 from cruet.soc.firmware import DRIVER
 from cruet.toolchain import tools
 

@@ -4,22 +4,22 @@ import struct
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from cruet.device.reopening import TRIES
 from cruet.device.session import ExpiredError, Session
 from cruet.device.tasks import Task
 from cruet.errors import DeviceError
-from cruet.link import protocol
+from cruet.link import constants, protocol
+from cruet.link.constants import MAX_PAYLOAD
 from cruet.link.frames import FRAMING_BYTES
 from cruet.link.link import Ticket
-from cruet.link.protocol import MAX_PAYLOAD, Constant, Word
+from cruet.link.protocol import BatchWord
 
 _WORD = struct.Struct("<H")
-_OUTCOME_BYTES = protocol.size_of("outcome_t")
+_OUTCOME_BYTES = protocol.Outcome.SIZE
 
 #: Two requests must fit the window, or the line would stand idle between them.
-_ENTRIES_BYTES = Constant.WINDOW_BYTES // 2 - FRAMING_BYTES - protocol.size_of("batch_t")
+_ENTRIES_BYTES = constants.WINDOW_BYTES // 2 - FRAMING_BYTES - protocol.Batch.SIZE
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Entry:
     message: bytes
 
     def encode(self) -> bytes:
-        word = len(self.message) | (Word.HASHED if self.task.report.host_hashed else 0)
+        word = len(self.message) | (BatchWord.HASHED if self.task.report.host_hashed else 0)
         return _WORD.pack(word) + self.task.fixed + self.message
 
     @property
@@ -37,17 +37,17 @@ class Entry:
 
 
 def longest_message(fixed_bytes: int) -> int:
-    return int(_ENTRIES_BYTES - _WORD.size - fixed_bytes)
+    return _ENTRIES_BYTES - _WORD.size - fixed_bytes
 
 
-def outcomes(reply: bytes) -> Iterator[tuple[Any, bytes]]:
+def outcomes(reply: bytes) -> Iterator[tuple[protocol.Outcome, bytes]]:
     """Each outcome_t of a reply, with its signature."""
     position, outcome = 0, None
     while position + _WORD.size <= len(reply):
         (word,) = _WORD.unpack_from(reply, position)
         position += _WORD.size
-        if word & Word.HAS_OUTCOME or outcome is None:
-            outcome = protocol.unpack("outcome_t", reply[position : position + _OUTCOME_BYTES])
+        if word & BatchWord.HAS_OUTCOME or outcome is None:
+            outcome = protocol.Outcome.unpack(reply, position)
             position += _OUTCOME_BYTES
         else:
             outcome.result.wait_cycles_low = word
@@ -64,7 +64,7 @@ class Pipeline:
         header: bytes,
         signature_bytes: int,
         before_sending: Callable[[Task], None],
-        finish: Callable[[Task, Any, bytes], None],
+        finish: Callable[[Task, protocol.Outcome, bytes], None],
     ) -> None:
         self._session = session
         self._header = header
@@ -103,7 +103,7 @@ class Pipeline:
         entries = [self._waiting.popleft() for _ in range(self._count_that_fit())]
         request = self._header + b"".join(entry.encode() for entry in entries)
         while self._sent and (
-            len(self._sent) == Constant.BATCH_WINDOW or not self._session.has_room(request)
+            len(self._sent) == constants.BATCH_WINDOW or not self._session.has_room(request)
         ):
             self._collect()
         self._before_sending(entries[0].task)
@@ -115,7 +115,7 @@ class Pipeline:
             answered = outcomes(self._session.receive(ticket))
         except ExpiredError:
             self._expired_in_a_row += 1
-            if self._expired_in_a_row == TRIES * Constant.BATCH_WINDOW:
+            if self._expired_in_a_row == TRIES * constants.BATCH_WINDOW:
                 raise
             while self._sent:  # now, or each refusal among them would open the key once more
                 self._collect()

@@ -17,8 +17,8 @@ from cruet.device.sealing import Sealing
 from cruet.device.session import Input, Session
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import KeyFileError, UnsupportedError, UsageError
-from cruet.hdl.parameters import runs_on_core
-from cruet.link import protocol
+from cruet.hdl.parameters import parameter_words, runs_on_core
+from cruet.link import constants, protocol
 from cruet.link.link import Link
 from cruet.link.protocol import Command, Item, Operation, StartFlag
 from cruet.sealed.key import Pin, SealedKey, Terms
@@ -37,21 +37,21 @@ class Coprocessor(Device):
 
     def info(self) -> dict[str, Any]:
         info = self._session.ask_facts()
-        core = protocol.register_fields("VERSION", info.core_version)
+        core = protocol.CoreVersion.of(info.core_version)
         return {
             "device": self.name,
-            "build": protocol.text(info.build),
+            "build": info.build,
             "clock_hz": info.clock_hz,
-            "firmware_hash": protocol.text(info.firmware_hash),
-            "protocol_version": protocol.VERSION,
+            "firmware_hash": info.firmware_hash,
+            "protocol_version": constants.PROTOCOL_VERSION,
             "protocol_revision": info.revision,
             "max_baud": info.max_baud,
-            "core_version": f"{core['major']}.{core['minor']}",
-            **protocol.register_fields("GEOMETRY", info.core_geometry),
+            "core_version": f"{core.major}.{core.minor}",
+            **protocol.CoreGeometry.of(info.core_geometry)._asdict(),
             "depth": info.core_depth,
             "slots": info.slots,
             "selftest": "passed" if info.in_service else "failed",
-            "secret_id": bytes(info.secret_id).hex() if any(info.secret_id) else None,
+            "secret_id": info.secret_id.hex() if any(info.secret_id) else None,
         }
 
     def require(self, algorithm: Algorithm, allow_broken: bool = True) -> None:
@@ -201,7 +201,7 @@ class Coprocessor(Device):
         self.require(algorithm)
         facts = self._session.facts  # before the clock starts: a simulator has to boot
         super()._begin(op, algorithm, allow_broken)
-        self.last_report.build = protocol.text(facts.build)
+        self.last_report.build = facts.build
         return algorithm
 
     def _generate(
@@ -229,14 +229,13 @@ class Coprocessor(Device):
 
     def _store(self, number: int, seed: bytes, public: PublicKey) -> Slot:
         algorithm = public.algorithm
-        request = protocol.pack(
-            "slot_store_t",
+        request = protocol.SlotStore(
             slot=number,
-            instance={"words": protocol.parameter_words(algorithm)},
+            instance=protocol.Instance(parameter_words(algorithm)),
             seed_bytes=len(seed),
             seed=seed,
             label=bytes.fromhex(public.fingerprint) + algorithm.name.encode(),
-        )
+        ).pack()
         self._session.loaded = self._session.labels = None
         self._session.command(Command.SLOT_STORE, request)
         return Slot(number, algorithm, public.fingerprint)
@@ -248,10 +247,10 @@ class Coprocessor(Device):
         return number
 
     def _list_slots(self) -> dict[int, bytes]:
-        listing, size = self._session.command(Command.SLOT_LIST), protocol.size_of("slot_entry_t")
+        listing, size = self._session.command(Command.SLOT_LIST), protocol.SlotEntry.SIZE
         starts = range(0, len(listing), size)
-        entries = (protocol.unpack("slot_entry_t", listing[start:]) for start in starts)
-        self._session.labels = {entry.slot: bytes(entry.label) for entry in entries}
+        entries = (protocol.SlotEntry.unpack(listing, start) for start in starts)
+        self._session.labels = {entry.slot: entry.label for entry in entries}
         return self._session.labels
 
     def _slot_among(self, labels: Mapping[int, bytes], number: int) -> Slot:

@@ -1,7 +1,6 @@
 """The core as the host sees it: its errors as exceptions, and its counters as reports."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.device.session import Input, Outcome, Session
@@ -38,7 +37,7 @@ class Core:
     ) -> Outcome:
         """Run an operation for the work that `report` describes, and raise any error."""
         outcome = self.attempt(operation, inputs, algorithm, **start)
-        self.expect_success(report, outcome.status["error"])
+        self.expect_success(report, outcome.status.error)
         return outcome
 
     def expect_success(self, report: Report, error: int) -> None:
@@ -54,15 +53,16 @@ class Core:
                 f"{report.device} caught a fault and released nothing; "
                 "its stored keys are safe, so try again"
             )
-        raise DeviceError(f"{report.device} failed: {protocol.describe_error(error)}")
+        meaning = protocol.CORE_ERROR_MEANINGS.get(error, f"error {error}")
+        raise DeviceError(f"{report.device} failed: {meaning}")
 
 
-def count(report: Report, registers: Any) -> dict[str, int]:
+def count(report: Report, registers: protocol.Result) -> protocol.CoreStatus:
     """Put a result_t's counters in the report. Returns the fields of its status."""
-    status = protocol.register_fields("STATUS", registers.status)
+    status = protocol.CoreStatus.of(registers.status)
     report.cycles = registers.cycles
     report.wait_cycles = registers.wait_cycles_high << 32 | registers.wait_cycles_low
-    report.streamed = bool(status["streamed"])
+    report.streamed = bool(status.streamed)
     report.phases = {phase: getattr(registers, f"{phase}_cycles") for phase in _PHASES}
     used = {"array": registers.array_used, "aes": registers.aes_used}
     report.utilisation = {unit: round(used[unit] / max(registers.cycles, 1), 4) for unit in used}

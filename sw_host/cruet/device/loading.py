@@ -10,8 +10,9 @@ from cruet.crypto.keys import PublicKey, SecretKey, Slot
 from cruet.device.core import Core
 from cruet.device.session import Input, Outcome
 from cruet.device.tasks import Report, SigningKey
-from cruet.link import protocol
-from cruet.link.protocol import Cache, Command, Constant, CoreError, Item, Operation, StartFlag
+from cruet.hdl.parameters import parameter_words
+from cruet.link import constants, protocol
+from cruet.link.protocol import Cache, Command, CoreError, Item, Operation, StartFlag
 from cruet.sealed.key import SealedKey
 
 Key = SigningKey | PublicKey
@@ -81,7 +82,7 @@ class Loader:
     def adopt(self, key: Key, outcome: Outcome) -> None:
         """Note that this operation has left the key loaded."""
         self._session.loaded, self._session.may_resume = _identity(key), False
-        self.state = KeyState(streams=bool(outcome.status["key_streams"]))
+        self.state = KeyState(streams=bool(outcome.status.key_streams))
 
     def may_expand(self, key: SigningKey) -> bool:
         """Whether the loaded key is cold, and could be warm for all that is known."""
@@ -91,10 +92,10 @@ class Loader:
     def expand(self, report: Report) -> None:
         """Have the core keep the key's matrices, unless it has no room for them."""
         outcome = self._core.attempt(Operation.EXPAND)
-        if outcome.status["error"] == CoreError.PARAMETERS:
+        if outcome.status.error == CoreError.PARAMETERS:
             self.state.refused = Cache.EXPANDED
             return
-        self._core.expect_success(report, outcome.status["error"])
+        self._core.expect_success(report, outcome.status.error)
         self.state.held = Cache.EXPANDED
         report.load_cycles = (report.load_cycles or 0) + outcome.all_cycles
 
@@ -105,16 +106,15 @@ class Loader:
         if isinstance(key, Slot):
             reply = self._session.command(Command.RESUME_SLOT, bytes([key.number]))
         elif isinstance(key, PublicKey):
-            request = protocol.pack(
-                "resume_public_t",
-                instance={"words": protocol.parameter_words(key.algorithm)},
-                fingerprint=list(hashlib.shake_256(key.data).digest(Constant.FINGERPRINT_BYTES)),
-            )
+            request = protocol.ResumePublic(
+                instance=protocol.Instance(parameter_words(key.algorithm)),
+                fingerprint=hashlib.shake_256(key.data).digest(constants.FINGERPRINT_BYTES),
+            ).pack()
             reply = self._session.command(Command.RESUME_PUBLIC, request)
         else:
             return False
         if reply:
-            state = protocol.unpack("key_state_t", reply)
+            state = protocol.KeyState.unpack(reply)
             self.state = KeyState(False, bool(state.has_signed), state.held, state.refused)
             self._session.loaded, self._session.may_resume = key, False
         return bool(reply)

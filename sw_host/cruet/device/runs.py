@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from cruet.crypto.context import Context
 from cruet.crypto.keys import PublicKey, SecretKey
@@ -115,18 +114,17 @@ class Run(ABC):
     def _alone(self, task: Task, inputs: dict[int, Input]) -> None: ...
 
     @abstractmethod
-    def _finish_entry(self, task: Task, outcome: Any, signature: bytes) -> None: ...
+    def _finish_entry(self, task: Task, outcome: protocol.Outcome, signature: bytes) -> None: ...
 
 
 class Signing(Run):
     _key: SigningKey
 
     def __init__(self, means: Means, key: SigningKey, options: SignOptions) -> None:
-        header = protocol.pack(
-            "batch_t",
+        header = protocol.Batch(
             operation=Operation.SIGN,
             fixed_bytes=key.algorithm.sign_random_bytes,
-        )
+        ).pack()
         super().__init__(means, key, options.hash_on, header, key.algorithm.signature_bytes)
         self._check, self._public = options.check, options.public
         self._needs_press = isinstance(key, SealedKey) and key.needs_touch
@@ -181,14 +179,14 @@ class Signing(Run):
         if signature != task.hash.sign(self._key, task.fixed):
             raise FaultError(f"{task.report.device} made a wrong signature, which is discarded")
 
-    def _finish_entry(self, task: Task, outcome: Any, signature: bytes) -> None:
+    def _finish_entry(self, task: Task, outcome: protocol.Outcome, signature: bytes) -> None:
         self._finish(task, outcome.result, signature)
 
-    def _finish(self, task: Task, registers: Any, signature: bytes) -> None:
+    def _finish(self, task: Task, registers: protocol.Result, signature: bytes) -> None:
         status = count(task.report, registers)
-        self._core.expect_success(task.report, status["error"])
+        self._core.expect_success(task.report, status.error)
         self._loader.state.has_signed = True
-        task.report.attempts = status["attempts"]
+        task.report.attempts = status.attempts
         task.report.check_cycles = registers.check_cycles
         task.signature = expect_length("signature", signature, self._key.algorithm.signature_bytes)
 
@@ -196,7 +194,7 @@ class Signing(Run):
 class Verifying(Run):
     def __init__(self, means: Means, key: PublicKey, hash_on: HashOn) -> None:
         length = key.algorithm.signature_bytes
-        header = protocol.pack("batch_t", operation=Operation.VERIFY, fixed_bytes=length)
+        header = protocol.Batch(operation=Operation.VERIFY, fixed_bytes=length).pack()
         super().__init__(means, key, hash_on, header, signature_bytes=0)
 
     def _may_batch(self, task: Task) -> bool:
@@ -207,11 +205,11 @@ class Verifying(Run):
         outcome = self._core.attempt(operation, {**inputs, Item.SIGNATURE: task.fixed})
         self._finish(task, outcome.registers)
 
-    def _finish_entry(self, task: Task, outcome: Any, signature: bytes) -> None:
+    def _finish_entry(self, task: Task, outcome: protocol.Outcome, signature: bytes) -> None:
         self._finish(task, outcome.result)
 
-    def _finish(self, task: Task, registers: Any) -> None:
-        error = count(task.report, registers)["error"]
+    def _finish(self, task: Task, registers: protocol.Result) -> None:
+        error = count(task.report, registers).error
         if error not in (CoreError.INVALID_SIGNATURE, CoreError.LENGTH):
             self._core.expect_success(task.report, error)
-        task.report.valid = bool(error == CoreError.NONE)
+        task.report.valid = error == CoreError.NONE

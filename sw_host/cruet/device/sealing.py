@@ -12,8 +12,8 @@ from cruet.crypto.pairing import seed_of
 from cruet.device.base import Device
 from cruet.device.session import ExpiredError, Session
 from cruet.errors import DeviceError, TouchError
-from cruet.link import protocol
-from cruet.link.protocol import Command, Constant, Status, Touch
+from cruet.link import constants, protocol
+from cruet.link.protocol import Command, Status, TouchState
 from cruet.sealed.key import SealedKey, Terms
 
 #: Has the device derive the public key of the sealed key that is open.
@@ -39,13 +39,13 @@ class Sealing:
 
     def seal(self, key: SecretKey, terms: Terms, secret_id: str, derive: Derive) -> SealedKey:
         seed, public = seed_of(key)
-        reply = self._request(Command.SEAL, terms, seed.ljust(Constant.MAX_SEED_BYTES, b"\0"))
+        reply = self._request(Command.SEAL, terms, seed.ljust(constants.MAX_SEED_BYTES, b"\0"))
         sealed = SealedKey(terms, secret_id, *_split(reply, terms), public)
         self._check_public(sealed, derive)  # which also shows that this build can run it
         return sealed
 
     def open(self, key: SealedKey, derive: Derive) -> None:
-        sealed = protocol.pack("sealed_seed_t", tag=key.tag, seed=key.sealed_seed)
+        sealed = protocol.SealedSeed(tag=key.tag, seed=key.sealed_seed).pack()
         self._request(Command.SEAL_OPEN, key.terms, sealed)
         self._check_public(key, derive)
 
@@ -69,8 +69,8 @@ class Sealing:
     def _watch_button(self, load: Callable[[], None]) -> None:
         timeout = self._device.press_timeout or self._session.timeout
         deadline, told = time.monotonic() + timeout, None
-        while (state := self._button_state(load)) != bytes([Touch.PRESSED]):
-            is_up = state == bytes([Touch.AWAITS_PRESS])
+        while (state := self._button_state(load)) != bytes([TouchState.PRESSED]):
+            is_up = state == bytes([TouchState.AWAITS_PRESS])
             with self._session.turns.midway():
                 self._device.waiting("press", timeout)
                 if told != is_up:
@@ -119,9 +119,9 @@ class Sealing:
 
     def _milliseconds_to_pin(self) -> int:
         reply = self._session.command(Command.PIN_WAIT)
-        return int(protocol.unpack("pin_wait_t", reply).milliseconds)
+        return protocol.PinWait.unpack(reply).milliseconds
 
 
 def _split(reply: bytes, terms: Terms) -> tuple[bytes, bytes]:
-    sealed = protocol.unpack("sealed_seed_t", reply)
-    return bytes(sealed.tag), bytes(sealed.seed)[: terms.algorithm.keygen_random_bytes]
+    sealed = protocol.SealedSeed.unpack(reply)
+    return sealed.tag, sealed.seed[: terms.algorithm.keygen_random_bytes]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.device.tasks import Progress
@@ -17,16 +16,17 @@ from cruet.errors import (
     UnsupportedError,
     UsageError,
 )
-from cruet.link import protocol
+from cruet.hdl.parameters import parameter_words
+from cruet.link import constants, protocol
 from cruet.link.link import Link, Ticket
 from cruet.link.outdated import current_facts
-from cruet.link.protocol import Command, Constant, DataFlag, Item, Record, Status, Step
+from cruet.link.protocol import Command, DataFlag, Item, RecordKind, Status, StepState
 
 #: An input of the core: bytes, which it may ask for again, or pieces that can be read only once.
 Input = bytes | Iterator[bytes]
 
 _DATA_BYTES = (
-    (protocol.MAX_PAYLOAD - protocol.size_of("data_t")) // Constant.BEAT_BYTES * Constant.BEAT_BYTES
+    (constants.MAX_PAYLOAD - protocol.Data.SIZE) // constants.BEAT_BYTES * constants.BEAT_BYTES
 )
 
 _CLOSE_SECONDS = 2.0
@@ -60,17 +60,17 @@ class Outcome:
     items: dict[int, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
 
     @property
-    def registers(self) -> Any:
-        return protocol.unpack("result_t", bytes(self.items[Record.RESULT]))
+    def registers(self) -> protocol.Result:
+        return protocol.Result.unpack(self.items[RecordKind.RESULT])
 
     @property
     def all_cycles(self) -> int:
         """With those of its checks."""
-        return int(self.registers.cycles + self.registers.check_cycles)
+        return self.registers.cycles + self.registers.check_cycles
 
     @property
-    def status(self) -> dict[str, int]:
-        return protocol.register_fields("STATUS", self.registers.status)
+    def status(self) -> protocol.CoreStatus:
+        return protocol.CoreStatus.of(self.registers.status)
 
 
 class Session:
@@ -78,7 +78,7 @@ class Session:
         self._link = link
         self.turns = turns
         self._user: int | None = None  # the process that last sent a request
-        self._facts: Any = None  # while there is a connection
+        self._facts: protocol.Info | None = None  # while there is a connection
         #: The key that the core holds. A new connection forgets it, as the device does.
         self.loaded: object = None
         #: Whether the core may still hold a key from before this connection.
@@ -91,14 +91,13 @@ class Session:
         return self._link.timeout
 
     @property
-    def facts(self) -> Any:
+    def facts(self) -> protocol.Info:
         """The device's info_t, asked for once a connection."""
         self._notice_loss()
-        self._connect()
-        return self._facts
+        return self._connect()
 
-    def ask_facts(self) -> Any:
-        return protocol.unpack("info_t", self.command(Command.INFO))
+    def ask_facts(self) -> protocol.Info:
+        return protocol.Info.unpack(self.command(Command.INFO))
 
     def command(
         self, command: int, payload: bytes = b"", errors: Mapping[int, CruetError] | None = None
@@ -138,31 +137,31 @@ class Session:
     ) -> Outcome:
         """Run one operation, giving the core whichever of `inputs` it asks for."""
         self._refuse_midway(Command.START)
-        request = protocol.pack("start_t", operation=operation, **start)
+        request = protocol.Start(operation=operation, **start).pack()
         if algorithm:
-            request += protocol.pack("instance_t", words=protocol.parameter_words(algorithm))
+            request += protocol.Instance(words=parameter_words(algorithm)).pack()
         outcome, unread = Outcome(), dict(inputs)
         feed = _Feed(Item.NONE, b"")
         with self._reconnecting_on_failure():
             reply = self.command(Command.START, request)
             while True:
-                step = protocol.unpack("step_t", reply)
-                moved = _collect_records(reply[protocol.size_of("step_t") :], outcome)
-                if step.state == Step.DONE:
+                step = protocol.Step.unpack(reply)
+                moved = _collect_records(reply[protocol.Step.SIZE :], outcome)
+                if step.state == StepState.DONE:
                     return outcome
                 feed.advance(step.consumed)
                 with self.turns.midway():
                     if moved:
                         progress("key from the device", sum(map(len, outcome.items.values())), None)
-                    elif step.state == Step.BUSY and not step.consumed:
+                    elif step.state == StepState.BUSY and not step.consumed:
                         progress("computing", step.cycles, None)
                     elif feed.length:
                         progress("key to the device", feed.sent, feed.length)
 
-                if step.state == Step.BUSY:
+                if step.state == StepState.BUSY:
                     reply = self.command(Command.POLL)
                     continue
-                if step.state == Step.WANTS_ITEM:
+                if step.state == StepState.WANTS_ITEM:
                     feed = _Feed(step.item, _take_input(unread, step.item))
                 with self.turns.midway():  # this may read a caller's file
                     data = feed.request()
@@ -180,10 +179,11 @@ class Session:
             self._user = None
             self._link.close()
 
-    def _connect(self) -> None:
+    def _connect(self) -> protocol.Info:
         if not self._facts:
             self._link.connect()
             self._facts = current_facts(self._link.name, self._link.ask_info())
+        return self._facts
 
     @contextmanager
     def _reconnecting_on_failure(self) -> Iterator[None]:
@@ -234,7 +234,7 @@ class _Feed:
         while len(self._pending) <= _DATA_BYTES and (piece := next(self._pieces, None)) is not None:
             self._pending += piece
         flags = DataFlag.LAST if len(self._pending) <= _DATA_BYTES else 0
-        return protocol.pack("data_t", item=self._item, flags=flags) + self._pending[:_DATA_BYTES]
+        return protocol.Data(item=self._item, flags=flags).pack() + self._pending[:_DATA_BYTES]
 
     def advance(self, consumed: int) -> None:
         del self._pending[:consumed]
@@ -248,9 +248,9 @@ def _take_input(unread: dict[int, Input], item: int) -> Input:
 
 
 def _collect_records(data: bytes, outcome: Outcome) -> bool:
-    position, header = 0, protocol.size_of("record_t")
+    position, header = 0, protocol.Record.SIZE
     while position < len(data):
-        record = protocol.unpack("record_t", data[position : position + header])
+        record = protocol.Record.unpack(data, position)
         position += header + record.length
         outcome.items[record.kind] += data[position - record.length : position]
     return bool(data)

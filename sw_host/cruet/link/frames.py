@@ -5,9 +5,11 @@ import zlib
 from dataclasses import dataclass
 
 from cruet.link import protocol
-from cruet.link.protocol import MAGIC, MAX_PAYLOAD, VERSION
+from cruet.link.constants import MAGIC_0, MAGIC_1, MAX_PAYLOAD, PROTOCOL_VERSION
 
-_HEADER_BYTES = protocol.size_of("frame_header_t")
+MAGIC = bytes([MAGIC_0, MAGIC_1])
+
+_HEADER_BYTES = protocol.FrameHeader.SIZE
 _CHECKSUM = struct.Struct("<I")
 
 FRAMING_BYTES = _HEADER_BYTES + _CHECKSUM.size
@@ -20,18 +22,17 @@ class Frame:
     sequence: int
     session: int
     payload: bytes = b""
-    version: int = VERSION
+    version: int = PROTOCOL_VERSION
 
     def encode(self) -> bytes:
-        header = protocol.pack(
-            "frame_header_t",
-            magic=list(MAGIC),
+        header = protocol.FrameHeader(
+            magic=MAGIC,
             version=self.version,
             code=self.code,
             sequence=self.sequence,
             length=len(self.payload),
             session=self.session,
-        )
+        ).pack()
         body = header + self.payload
         return body + _CHECKSUM.pack(zlib.crc32(body))
 
@@ -40,7 +41,7 @@ def take_frame(buffer: bytearray) -> Frame | None:
     """Remove and return the first intact frame in `buffer`, with the debris before it."""
     start = -1
     while (start := buffer.find(MAGIC, start + 1)) >= 0 and start + _HEADER_BYTES <= len(buffer):
-        header = protocol.unpack("frame_header_t", bytes(buffer[start : start + _HEADER_BYTES]))
+        header = protocol.FrameHeader.unpack(buffer, start)
         end = start + _HEADER_BYTES + header.length
         if header.length > MAX_PAYLOAD or end + _CHECKSUM.size > len(buffer):
             continue

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from cruet.errors import LinkError, UsageError
-from cruet.link import protocol
+from cruet.link import constants, protocol
+from cruet.link.constants import PROTOCOL_VERSION, START_BAUD
 from cruet.link.frames import FRAMING_BYTES, MAX_FRAME, Frame, take_frame
-from cruet.link.protocol import VERSION, Command, Constant, Status
-
-START_BAUD = int(Constant.START_BAUD)
+from cruet.link.protocol import Command, Status
 
 #: Enough bytes to finish any frame that the device may be in the middle of reading.
 _FLUSH = bytes(MAX_FRAME)
@@ -58,10 +57,10 @@ class Ticket:
     reply: Frame | None = None
 
 
-def check_baud(baud: int, fastest: int = Constant.MAX_BAUD) -> None:
-    nearest = min(max(baud, Constant.MIN_BAUD), fastest)
+def check_baud(baud: int, fastest: int = constants.MAX_BAUD) -> None:
+    nearest = min(max(baud, constants.MIN_BAUD), fastest)
     if nearest != baud:
-        raise UsageError(f"the device cannot run at {baud} baud; the nearest it can is {nearest:d}")
+        raise UsageError(f"the device cannot run at {baud} baud; the nearest it can is {nearest}")
 
 
 class Link:
@@ -89,9 +88,9 @@ class Link:
             self._fall_back()
         self._session, self._sequence = secrets.randbits(32), -1
         status, token = self._exchange(Command.HELLO)
-        if status != Status.OK or len(token) < protocol.size_of("hello_t"):
+        if status != Status.OK or len(token) < protocol.Hello.SIZE:
             raise LinkError(f"{self.name} refused the connection")
-        self._session = protocol.unpack("hello_t", token).session
+        self._session = protocol.Hello.unpack(token).session
 
     def ask_info(self) -> bytes:
         """The reply to INFO, with no change of speed."""
@@ -113,9 +112,9 @@ class Link:
     def has_room(self, payload: bytes) -> bool:
         """Whether `send_batch` can send this without waiting."""
         waiting = sum(len(ticket.encoded) for ticket in self._in_flight)
-        return bool(
-            len(self._in_flight) < Constant.BATCH_WINDOW
-            and waiting + FRAMING_BYTES + len(payload) <= Constant.WINDOW_BYTES
+        return (
+            len(self._in_flight) < constants.BATCH_WINDOW
+            and waiting + FRAMING_BYTES + len(payload) <= constants.WINDOW_BYTES
         )
 
     def send_batch(self, payload: bytes) -> Ticket:
@@ -199,8 +198,10 @@ class Link:
         for ticket in self._in_flight:
             if ticket.sequence != frame.sequence:
                 continue
-            if frame.version != VERSION:
-                raise LinkError(f"{self.name} speaks protocol {frame.version}, not {VERSION}")
+            if frame.version != PROTOCOL_VERSION:
+                raise LinkError(
+                    f"{self.name} speaks protocol {frame.version}, not {PROTOCOL_VERSION}"
+                )
             if frame.code == Status.NO_SESSION:
                 raise LinkError(f"{self.name} was reset, or another program took it over")
             ticket.reply = frame
@@ -222,9 +223,9 @@ class Link:
                 instead = _COMMON_ADAPTER_BAUD if baud > _COMMON_ADAPTER_BAUD else START_BAUD
                 raise UsageError(f"{baud} baud does not get through {self.name}; try {instead}")
             tries += 1
-            status, _ = self._exchange(Command.SET_BAUD, protocol.pack("baud_t", baud=baud))
+            status, _ = self._exchange(Command.SET_BAUD, protocol.Baud(baud=baud).pack())
             if status != Status.OK:
-                check_baud(baud, protocol.unpack("info_t", self.ask_info()).max_baud)
+                check_baud(baud, protocol.Info.unpack(self.ask_info()).max_baud)
             elif self._set_baud(baud):
                 self.ask_info()  # falls back if it cannot get through
             else:

@@ -1,9 +1,7 @@
 """Refuse the bitstream of an older release, since each of those can give a key away."""
 
-from typing import Any
-
 from cruet.errors import DeviceError
-from cruet.link import protocol
+from cruet.link import constants, protocol
 
 
 def outdated(name: str, settings: str) -> DeviceError:
@@ -14,12 +12,10 @@ def outdated(name: str, settings: str) -> DeviceError:
     )
 
 
-def current_facts(name: str, reply: bytes) -> Any:
+def current_facts(name: str, reply: bytes) -> protocol.Info:
     """The info_t in a reply to INFO. Raises unless the device is of today's revision or later."""
-    facts = protocol.unpack("info_t", reply.ljust(protocol.size_of("info_t"), b"\0"))
-    if facts.revision < protocol.Constant.PROTOCOL_REVISION:  # revision 1 does not send the field
-        secret = (
-            f"secret id {bytes(facts.secret_id).hex()}" if any(facts.secret_id) else "no secret"
-        )
-        raise outdated(name, f"build {protocol.text(facts.build)}, {secret}")
+    facts = protocol.Info.unpack(reply.ljust(protocol.Info.SIZE, b"\0"))
+    if facts.revision < constants.PROTOCOL_REVISION:  # revision 1 does not send the field
+        secret = f"secret id {facts.secret_id.hex()}" if any(facts.secret_id) else "no secret"
+        raise outdated(name, f"build {facts.build}, {secret}")
     return facts

@@ -15,10 +15,10 @@ from cruet.device.tasks import Report
 from cruet.errors import LinkError
 from cruet.figures.benchmark import measure
 from cruet.hdl.builds import Build
+from cruet.link.constants import MAX_PAYLOAD
 from cruet.link.frames import take_frame
 from cruet.link.link import Link, check_baud
 from cruet.link.ports import ProcessPort
-from cruet.link.protocol import MAX_PAYLOAD
 from cruet.sim import verilate
 
 _BITS_PER_BYTE = 10

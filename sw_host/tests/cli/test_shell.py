@@ -16,6 +16,7 @@ SLOW_IMPORTS = {
     *("pycparser", "secrets", "serial", "socket", "subprocess", "tomllib", "tqdm", "Cryptodome"),
     *("cryptography.x509", "cryptography.hazmat.primitives.ciphers", "importlib.metadata"),
     *("cruet.toolchain.cache", "cruet.device.coprocessor", "cruet.hdl", "cruet.isa", "cruet.sim"),
+    "cruet.link.protocol",
 }
 
 

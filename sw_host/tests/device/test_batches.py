@@ -7,8 +7,8 @@ import pytest
 
 import cruet
 from cruet.device import batches
-from cruet.link import protocol
-from cruet.link.protocol import Word
+from cruet.link import constants, protocol
+from cruet.link.protocol import BatchWord
 from sw_host.tests.links import TINY, connect
 
 
@@ -35,7 +35,7 @@ def test_requests_go_out_before_replies_are_read(tap, cpu):
     tap.cost()
     tap.read = lambda timeout: unanswered.append(tap.requests) or read(timeout)
     list(device.sign_many(key, [b"m"] * 300))
-    assert unanswered[0] == protocol.Constant.BATCH_WINDOW
+    assert unanswered[0] == constants.BATCH_WINDOW
 
 
 @pytest.mark.parametrize("alg", ["uov-r3-q16n48m20-pkc-skc", "uov-r3-q16n48m20-classic"])
@@ -116,8 +116,8 @@ def test_one_bad_file_does_not_stop_the_rest(run):
 
 def test_any_reply_is_read_or_refused():
     choose = random.Random(0)
-    outcome = protocol.pack("outcome_t", signature_bytes=3)
-    reply = Word.HAS_OUTCOME.to_bytes(2, "little") + outcome + b"one" + b"\7\0two"
+    outcome = protocol.Outcome(signature_bytes=3).pack()
+    reply = BatchWord.HAS_OUTCOME.to_bytes(2, "little") + outcome + b"one" + b"\7\0two"
     read = [(each.result.wait_cycles_low, data) for each, data in batches.outcomes(reply)]
     assert read == [(0, b"one"), (7, b"two")]
     for _ in range(500):

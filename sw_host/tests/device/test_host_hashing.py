@@ -8,7 +8,7 @@ import pytest
 
 import cruet
 from cruet.crypto.context import Context
-from cruet.link import protocol
+from cruet.hdl.parameters import parameter_words
 from cruet.link.protocol import CoreError, Item, Operation
 from sw_host.tests.hostile import RawHost
 from sw_host.tests.links import TINY, connect
@@ -86,7 +86,7 @@ def test_no_two_signatures_share_a_vinegar_vector(tap, cpu, alg, offsets):
     """The host flips each bit near the position, where salt, seed and counter would land."""
     spy, key, host = Spy(cpu, alg), cpu.keygen(alg, seed=SEED).secret, RawHost(tap)
     inputs = {Item.SECRET_KEY: key.data, Item.MESSAGE: b"a message"}
-    host.operate(Operation.LOAD_SECRET, inputs, protocol.parameter_words(key.algorithm))
+    host.operate(Operation.LOAD_SECRET, inputs, parameter_words(key.algorithm))
     honest = digest_of(key.algorithm, inputs[Item.MESSAGE])
     bits = [
         8 * (honest[200] + at) + bit for at in offsets for bit in range(8 if offsets[1:] else 2)
@@ -99,7 +99,7 @@ def test_no_two_signatures_share_a_vinegar_vector(tap, cpu, alg, offsets):
         signings += [hashed, host.operate(Operation.SIGN, inputs | {Item.RANDOM: salt})]
     assert {each.error for each in signings} == {CoreError.NONE}
     assert len({spy.vinegar(each.items[Item.SIGNATURE]) for each in signings}) == len(signings)
-    assert alg == STREAMS or any(each.fields["attempts"] > 1 for each in signings[::2])
+    assert alg == STREAMS or any(each.fields.attempts > 1 for each in signings[::2])
 
 
 def test_a_position_outside_the_rate_is_refused(tap, cpu):
@@ -110,7 +110,7 @@ def test_a_position_outside_the_rate_is_refused(tap, cpu):
         (Operation.LOAD_SECRET, Operation.SIGN_HASHED, CoreError.NONE),
         (Operation.LOAD_PUBLIC, Operation.VERIFY_HASHED, CoreError.INVALID_SIGNATURE),
     ):
-        host.operate(load, inputs, protocol.parameter_words(pair.public.algorithm))
+        host.operate(load, inputs, parameter_words(pair.public.algorithm))
         tails = [b"\x87", b"\x88", b"\xc7", b"\xff", b"", b"\0\0"]
         errors = [host.operate(use, inputs | {Item.DIGEST: bytes(200) + t}).error for t in tails]
         assert errors == [accepted] + [CoreError.PARAMETERS] * 3 + [CoreError.LENGTH] * 2

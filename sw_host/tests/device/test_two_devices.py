@@ -13,6 +13,7 @@ import pytest
 
 from cruet import find_algorithm
 from cruet.device import batches
+from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim import start_simulator
@@ -21,7 +22,7 @@ from sw_host.tests.hostile import RawHost, batch, mayo_words, random_inputs, ran
 
 SECRET_SLOT = 0
 SLOT_INSTANCES = {
-    "uov": lambda: protocol.parameter_words(find_algorithm("uov-r3-q16n72m28-pkc-skc")),
+    "uov": lambda: parameter_words(find_algorithm("uov-r3-q16n72m28-pkc-skc")),
     "mayo": lambda: mayo_words(56, 40, 8, 6),
 }
 BRINGING = [Operation.KEYGEN, Operation.LOAD_SECRET, Operation.LOAD_PUBLIC]
@@ -119,7 +120,9 @@ class Twins:
     def try_resuming(self):
         for host in self.hosts:
             host.link.connect()
-        self.request(Command.RESUME_PUBLIC, protocol.pack("resume_public_t", instance=[self.words]))
+        self.request(
+            Command.RESUME_PUBLIC, protocol.ResumePublic(protocol.Instance(self.words)).pack()
+        )
         self.request(Command.RESUME_SLOT, bytes([self.choose.randrange(2)]))
         self.keys_used(*self.choose.choices(USING, k=2))
 
@@ -150,7 +153,7 @@ class Twins:
 
 
 def _attempts(transcript):
-    return (transcript.fields or {}).get("attempts")
+    return transcript.fields.attempts if transcript.fields else None
 
 
 @pytest.mark.parametrize("scheme", SLOT_INSTANCES)

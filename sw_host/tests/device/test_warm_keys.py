@@ -3,6 +3,7 @@
 import pytest
 
 import cruet
+from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from sw_host.tests.hostile import RawHost
@@ -59,7 +60,7 @@ def test_a_cache_goes_with_its_key(tap, cpu, event):
         list(device.sign_many(slot, [b"a", b"b"]))
     host = RawHost(tap)
     assert host.request(Command.RESUME_SLOT, b"\0")[1] == bytes([1, 1, 0, 0])
-    words = protocol.parameter_words(slot.algorithm)
+    words = parameter_words(slot.algorithm)
     {
         "zeroize": lambda: host.request(Command.ZEROIZE),
         "erase": lambda: host.request(Command.SLOT_ERASE, b"\0"),
@@ -95,9 +96,9 @@ def test_a_hosts_matrices_drop_the_caches(tap, cpu):
 
     def cycles_to_sign():
         result = host.operate(Operation.SIGN, inputs, flags=StartFlag.HOLD).items[0x80]
-        return protocol.unpack("result_t", result).cycles
+        return protocol.Result.unpack(result).cycles
 
-    host.store(0, protocol.parameter_words(pair.public.algorithm), pair.secret.data)
+    host.store(0, parameter_words(pair.public.algorithm), pair.secret.data)
     host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
     cold = cycles_to_sign()
     assert host.operate(Operation.EXPAND).error == CoreError.NONE

@@ -14,6 +14,7 @@ from cruet import (
     find_algorithm,
 )
 from cruet.device.coprocessor import Coprocessor
+from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
 from cruet.link.frames import Frame, take_frame
 from cruet.link.link import Link
@@ -44,17 +45,16 @@ def link(port):
 
 
 def start(operation, alg=None, **fields):
-    instance = {"words": protocol.parameter_words(find_algorithm(alg))}
-    request = protocol.pack("start_t", operation=operation, **fields)
-    return request + (protocol.pack("instance_t", **instance) if alg else b"")
+    request = protocol.Start(operation=operation, **fields).pack()
+    return request + (protocol.Instance(words_for(alg)).pack() if alg else b"")
 
 
 def words_for(alg):
-    return protocol.parameter_words(find_algorithm(alg))
+    return parameter_words(find_algorithm(alg))
 
 
 def data(item, contents, flags=1):
-    return protocol.pack("data_t", item=item, flags=flags) + contents
+    return protocol.Data(item=item, flags=flags).pack() + contents
 
 
 FAILURES = [b"damage", b"fault", b"hang", b"spin", b"leak", b"long", b"upset signature"]
@@ -249,7 +249,7 @@ def test_a_held_signature_leaves_only_through_its_check(port, link):
     link.request(Command.DATA, data(Item.SECRET_KEY, SEED))
     link.request(Command.START, start(Operation.SIGN, flags=StartFlag.HOLD))
     link.request(Command.DATA, data(Item.RANDOM, SALT))
-    assert link.request(Command.DATA, data(Item.MESSAGE, b""))[1][0] == protocol.Step.DONE
+    assert link.request(Command.DATA, data(Item.MESSAGE, b""))[1][0] == protocol.StepState.DONE
     assert link.request(Command.START, start(Operation.EXPORT))[0] == Status.OK
     assert link.request(Command.START, start(Operation.CHECK))[0] == Status.OUT_OF_TURN
     assert SALT not in port.received
@@ -270,8 +270,8 @@ def test_a_held_signature_leaves_only_through_its_check(port, link):
         (Command.START, start(Operation.SIGN, TINY), Status.MALFORMED),
         (Command.START, start(Operation.LOAD_SECRET, TINY, flags=1), Status.MALFORMED),
         (Command.START, start(Operation.LOAD_SECRET, flags=1, slot=8), Status.SLOT_EMPTY),
-        (Command.SLOT_STORE, protocol.pack("slot_store_t", seed_bytes=65), Status.MALFORMED),
-        (Command.SLOT_STORE, protocol.pack("slot_store_t", seed_bytes=1, slot=8), Status.MALFORMED),
+        (Command.SLOT_STORE, protocol.SlotStore(seed_bytes=65).pack(), Status.MALFORMED),
+        (Command.SLOT_STORE, protocol.SlotStore(seed_bytes=1, slot=8).pack(), Status.MALFORMED),
         (Command.SLOT_ERASE, b"\x08", Status.MALFORMED),
         (Command.START, start(14), Status.MALFORMED),
         (Command.BATCH, batch(Operation.SIGN, [(SALT, b"no key")]), Status.OUT_OF_TURN),
@@ -279,8 +279,8 @@ def test_a_held_signature_leaves_only_through_its_check(port, link):
         (Command.BATCH, batch(Operation.KEYGEN, [(SALT, b"")]), Status.MALFORMED),
         (Command.BATCH, batch(Operation.SIGN, [(SALT, b"")], reserved=1), Status.MALFORMED),
         (Command.RESUME_SLOT, b"\x08", Status.SLOT_EMPTY),
-        (Command.SET_BAUD, protocol.pack("baud_t", baud=115_199), Status.MALFORMED),
-        (Command.SET_BAUD, protocol.pack("baud_t", baud=7_500_001), Status.MALFORMED),
+        (Command.SET_BAUD, protocol.Baud(baud=115_199).pack(), Status.MALFORMED),
+        (Command.SET_BAUD, protocol.Baud(baud=7_500_001).pack(), Status.MALFORMED),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
@@ -317,12 +317,12 @@ def test_a_repeated_or_stale_request_is_not_carried_out_again(port):
     hello = Frame(Command.HELLO, 0, 5).encode()
     session = int.from_bytes(exchange(port, hello).payload, "little")
     erase = Frame(Command.SLOT_ERASE, 1, session, b"\0").encode()
-    store = Frame(Command.SLOT_STORE, 2, session, protocol.pack("slot_store_t", seed_bytes=1))
+    store = Frame(Command.SLOT_STORE, 2, session, protocol.SlotStore(seed_bytes=1).pack())
     begin = Frame(Command.START, 3, session, start(Operation.KEYGEN, TINY)).encode()
     replies = [exchange(port, each) for each in (erase, store.encode(), begin, begin)]
     assert [reply.code for reply in replies] == [Status.OK] * 4
     listing = exchange(port, erase + hello + Frame(Command.SLOT_LIST, 4, session).encode())
-    assert (listing.sequence, len(listing.payload)) == (4, protocol.size_of("slot_entry_t"))
+    assert (listing.sequence, len(listing.payload)) == (4, protocol.SlotEntry.SIZE)
 
 
 def test_the_last_three_batches_are_answered_again_and_not_run_again(port):

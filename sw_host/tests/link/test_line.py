@@ -17,10 +17,9 @@ import serial
 import cruet
 from cruet.device.coprocessor import Coprocessor
 from cruet.hdl.builds import find_build
-from cruet.link import DEFAULT_BAUD, latency, link
+from cruet.link import latency, link
 from cruet.link.link import Link
 from cruet.link.ports import ProcessPort
-from cruet.link.protocol import Constant
 from cruet.sim import serve, start_simulator, verilate
 from cruet.sim.board_time import Timeline
 from sim.tap import Tap
@@ -257,10 +256,6 @@ def test_the_timeline_overlaps_only_what_a_board_can():
     timeline.now = 1.0
     arrivals = [timeline.place(100, 0.5, 200) for _ in range(2)]
     assert arrivals == pytest.approx([1.816, 2.316])
-
-
-def test_the_default_speed_is_the_one_that_the_firmware_starts_at():
-    assert DEFAULT_BAUD == Constant.START_BAUD
 
 
 def test_bench_models_a_board(run):

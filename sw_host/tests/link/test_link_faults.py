@@ -8,8 +8,8 @@ import pytest
 
 import cruet
 from cruet.link import link
-from cruet.link.frames import Frame, take_frame
-from cruet.link.protocol import MAGIC, Command, Status
+from cruet.link.frames import MAGIC, Frame, take_frame
+from cruet.link.protocol import Command, Status
 from cruet.sim import start_simulator
 from sw_host.tests.links import TINY, connect
 

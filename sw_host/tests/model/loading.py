@@ -2,8 +2,9 @@
 
 from cruet import find_algorithm
 from cruet.crypto.context import Context
+from cruet.hdl.parameters import parameter_words
 from cruet.isa.assembler import Program
-from cruet.link.protocol import CoreError, Item, Operation, parameter_words
+from cruet.link.protocol import CoreError, Item, Operation
 from cruet.model import Machine
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from cruet import find_algorithm
 from cruet.hdl.builds import find_build
+from cruet.hdl.parameters import parameter_words
 from cruet.isa.assembler import assemble
-from cruet.link.protocol import parameter_words
 from cruet.model import Machine, MissingWaitError, ProgramError
 from sim import vectors
 from sim.benches.core import Command, Error, Item

@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 from cruet import find_algorithm
 from cruet.link import protocol
-from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, Touch
+from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, TouchState
 from cruet.sealed.key import Terms
 from cruet.sim import start_simulator
 from cruet.sim.panel import Event, Simulator
@@ -48,7 +48,7 @@ class SealingHost(RawHost):
         while not left or left[-1]:
             status, reply = self.request(Command.PIN_WAIT)
             assert status == Status.OK
-            left.append(protocol.unpack("pin_wait_t", reply).milliseconds)
+            left.append(protocol.PinWait.unpack(reply).milliseconds)
         return left[0]
 
     def in_turn(self, command, payload):
@@ -68,4 +68,4 @@ class SealingHost(RawHost):
 
     def sees_press(self, looks=4):
         replies = [self.request(Command.TOUCH) for _ in range(looks)]
-        return replies[-1] == (Status.OK, bytes([Touch.PRESSED]))
+        return replies[-1] == (Status.OK, bytes([TouchState.PRESSED]))

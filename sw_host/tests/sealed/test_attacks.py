@@ -9,7 +9,8 @@ import pytest
 import cruet
 from cruet.device import batches
 from cruet.hdl.builds import find_build
-from cruet.link.protocol import Command, Constant, CoreError, Item, Operation, StartFlag, Status
+from cruet.link import constants
+from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim import verilate
 from cruet.sim.panel import Event, Simulator
 from sim.tap import Tap
@@ -129,7 +130,7 @@ def test_a_reset_leaves_a_second_to_wait(soc, plain):
         host.link.connect()
         if looks_first:
             # The device's own work in that look may have used a few milliseconds more.
-            assert host.wait_for_pin() >= 1000 - Constant.WATCH_MS - 10
+            assert host.wait_for_pin() >= 1000 - constants.WATCH_MS - 10
         expected = Status.OK if looks_first else Status.TOO_SOON
         assert host.request(Command.SEAL_OPEN, opening(key))[0] == expected
 

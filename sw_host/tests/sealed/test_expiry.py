@@ -2,16 +2,18 @@
 
 import pytest
 
+from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
-from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, Touch
+from cruet.link.frames import MAGIC
+from cruet.link.protocol import Command, Item, Operation, StartFlag, Status, TouchState
 from cruet.sim.panel import Event
 from sw_host.tests.hostile import batch
 from sw_host.tests.sealed.boards import SealingHost, board, skip
 from sw_host.tests.sealed.samples import SECRET
 
 ONE_MESSAGE = batch(Operation.SIGN, [(bytes(16), b"m")])
-NO_MESSAGE = protocol.pack("batch_t", operation=Operation.SIGN, fixed_bytes=16)
-NO_RANDOM_YET = protocol.pack("data_t", item=Item.RANDOM)
+NO_MESSAGE = protocol.Batch(operation=Operation.SIGN, fixed_bytes=16).pack()
+NO_RANDOM_YET = protocol.Data(item=Item.RANDOM).pack()
 
 
 @pytest.fixture
@@ -61,13 +63,13 @@ def test_an_operation_lasts_as_long_as_it_moves(simulator, plain):
     host.sign(steps=2)
     for _ in range(3):
         skip(simulator, 59)
-        piece = protocol.pack("data_t", item=Item.MESSAGE) + bytes(8)
+        piece = protocol.Data(item=Item.MESSAGE).pack() + bytes(8)
         assert host.request(Command.DATA, piece)[0] == Status.OK
 
 
 def test_another_key_neither_keeps_it_open_nor_suffers_by_its_closing(simulator, plain):
     host = SealingHost(simulator)
-    host.store(0, protocol.parameter_words(plain.algorithm), plain.data)
+    host.store(0, parameter_words(plain.algorithm), plain.data)
     host.open(SECRET.seal(plain))
     host.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT)
     for _ in range(3):
@@ -87,7 +89,7 @@ def test_the_core_is_wiped_though_no_request_ever_comes(
         if left == "midway":
             host.sign(steps=2)
         elif left == "in a frame":
-            simulator.write(protocol.MAGIC + b"\1")
+            simulator.write(MAGIC + b"\1")
         skip(simulator, seconds)
     assert (tmp_path / "kept").exists() == (seconds < 60)
 
@@ -121,7 +123,7 @@ def test_a_press_lasts_three_seconds_however_often_it_is_asked_about(
 
 def test_a_button_that_went_down_long_after_it_was_asked_for_is_no_press(simulator, plain):
     host = loaded(simulator, plain, touch=True)
-    assert host.request(Command.TOUCH)[1] == bytes([Touch.AWAITS_PRESS])
+    assert host.request(Command.TOUCH)[1] == bytes([TouchState.AWAITS_PRESS])
     skip(simulator, 4)
     simulator.send(Event.HOLD)
     assert not host.sees_press()

@@ -4,8 +4,9 @@ import itertools
 
 import pytest
 
-from cruet.link import protocol
-from cruet.link.protocol import Command, Constant, Item, Operation, StartFlag, Status
+from cruet.hdl.parameters import parameter_words
+from cruet.link import constants
+from cruet.link.protocol import Command, Item, Operation, StartFlag, Status
 from cruet.sim.panel import Event
 from sw_host.tests.sealed.boards import PIN, SealingHost, board, opening, skip, terms
 from sw_host.tests.sealed.samples import SECRET
@@ -24,7 +25,7 @@ def host(simulator):
 
 def seconds_to_wait(host):
     """Sits the wait out. The first look has already taken WATCH_MS."""
-    return (host.wait_for_pin() + Constant.WATCH_MS) // 1000
+    return (host.wait_for_pin() + constants.WATCH_MS) // 1000
 
 
 def test_each_wrong_pin_doubles_the_wait_up_to_a_minute_and_only_time_heals(simulator, host, plain):
@@ -144,7 +145,7 @@ def test_a_request_out_of_shape_is_refused(host, plain):
     assert host.request(Command.SEAL_OPEN, good)[0] == Status.OK
     both = StartFlag.FROM_SEALED | StartFlag.FROM_SLOT
     assert host.operate(Operation.LOAD_SECRET, flags=both).status == Status.MALFORMED
-    words = protocol.parameter_words(plain.algorithm)
+    words = parameter_words(plain.algorithm)
     with_instance = host.operate(Operation.LOAD_SECRET, words=words, flags=StartFlag.FROM_SEALED)
     assert with_instance.status == Status.MALFORMED
 

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from cruet.hdl.builds import find_build
-from cruet.link import protocol
+from cruet.link import constants
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
 from cruet.sim import verilate
 from cruet.sim.panel import Simulator
@@ -52,7 +52,7 @@ class SealingTwins(Twins):
         assert (status, len(first)) == (other_status, len(second))
         assert status != Status.FAULT
         assert not first or first[:32] != second[:32]
-        padding = protocol.Constant.TAG_BYTES + payload[2]
+        padding = constants.TAG_BYTES + payload[2]
         assert not any(first[padding:] + second[padding:])
         self.seen[command, status] += 1
         return first, second

@@ -1,0 +1,27 @@
+# Generated from protocol.h by `make registers`. Do not edit.
+
+"""The wire protocol's numbers. Every command imports these, so they stand alone."""
+
+PROTOCOL_VERSION = 1
+PROTOCOL_REVISION = 3
+MAGIC_0 = 199
+MAGIC_1 = 82
+MAX_PAYLOAD = 2_048
+BEAT_BYTES = 8
+INSTANCE_WORDS = 128
+MAX_SEED_BYTES = 64
+LABEL_BYTES = 96
+SEALED_VERSION = 1
+SECRET_ID_BYTES = 8
+PIN_BYTES = 64
+TAG_BYTES = 32
+WATCH_MS = 200
+OPEN_MS = 60_000
+TOUCH_MS = 3_000
+FINGERPRINT_BYTES = 32
+BATCH_WINDOW = 3
+WINDOW_BYTES = 4_096
+START_BAUD = 1_000_000
+MIN_BAUD = 115_200
+MAX_BAUD = 12_000_000
+MIN_CYCLES_PER_BIT = 8
