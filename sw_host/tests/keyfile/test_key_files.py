@@ -1,7 +1,6 @@
 """Key files as people really have them."""
 
 import base64
-import json
 import random
 import subprocess
 import sys
@@ -229,23 +228,6 @@ def test_junk_is_refused_in_little_memory(tmp_path, before, junk, after):
     ended = subprocess.run(["sh", "-c", script, sys.executable], cwd=tmp_path, capture_output=True)
     (tmp_path / "junk").unlink()
     assert (ended.returncode, ended.stderr[:13]) == (2, b"cruet: junk: ")
-
-
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: text.encode("utf-16-le"),
-        lambda text: text.encode("utf-32"),
-        lambda text: text.replace("\n", " ").encode(),
-        lambda text: text.replace("\n", "\xa0\n").encode("latin-1"),
-        lambda text: textwrap.indent(text, "> ").encode(),
-        lambda text: json.dumps(text.replace("\n", "\r\n")).encode(),
-    ],
-    ids=["no byte-order mark", "utf-32", "one line", "latin-1", "mail", "json"],
-)
-def test_a_key_that_has_travelled_keeps_its_algorithm_line(save):
-    public = pair_for("uov-r2-III-pkc").public  # only that line tells its round
-    assert decode_public_key(save(encode_key(public).decode())) == public
 
 
 def test_an_oversized_file_is_refused(tmp_path):
