@@ -2,20 +2,25 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from cryptography.hazmat import asn1
-
-# This is cryptography.x509.ObjectIdentifier, but importing that takes longer than verifying.
-from cryptography.hazmat.bindings._rust import ObjectIdentifier as ObjectIdentifier
+from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurveOID
 
 from cruet.errors import KeyFileError
 from cruet.keyfile import foreign
+
+if TYPE_CHECKING:
+    from cryptography.x509 import ObjectIdentifier as ObjectIdentifier
+else:  # the same class, without the import of all of X.509, which takes longer than verifying
+    ObjectIdentifier = type(EllipticCurveOID.SECP256R1)
 
 _Structure = TypeVar("_Structure")
 
 #: Well over the largest key that has an object identifier.
 _MAX_STANDARD_BYTES = 8_000_000
+
+_LONG_FORM = 0x80  # of a length, whose first byte then counts the bytes that follow
 
 #: The start of a structure whose OID is oqs-provider's, Bouncy Castle's, or from PKCS.
 _FAMILIAR_START = re.compile(
@@ -142,17 +147,26 @@ def decode_named(data: bytes) -> tuple[str, bytes]:
 
 def parse(structure: type[_Structure], data: bytes) -> _Structure | None:
     """None if `data` is something else. An editor may have added a line ending."""
-    for added in (b"", b"\n", b"\r\n"):
-        if data.endswith(added):
-            try:
-                return asn1.decode_der(structure, data.removesuffix(added))
-            except ValueError:
-                pass
-    return None
+    end = _stated_end(data)
+    if data[end:] not in (b"", b"\n", b"\r\n"):
+        return None
+    try:
+        return asn1.decode_der(structure, data[:end])
+    except ValueError:
+        return None
 
 
 def as_any(value: object) -> asn1.TLV:
     return asn1.decode_der(asn1.TLV, asn1.encode_der(value))
+
+
+def _stated_end(data: bytes) -> int:
+    """Where the first element ends, by its tag of one byte and its length (X.690, 8.1.3)."""
+    length = int.from_bytes(data[1:2], "big")
+    if length < _LONG_FORM:
+        return 2 + length
+    contents = 2 + length - _LONG_FORM
+    return contents + int.from_bytes(data[2:contents], "big")
 
 
 def _identifier(oid: str) -> asn1.TLV:
