@@ -1,4 +1,8 @@
-"""Check the arguments of the public API against their annotations."""
+"""Check the arguments of the public API against their annotations.
+
+Every verb passes through here. Importing typeguard or beartype would take `cruet verify` past its
+limit of twice the time of `python -c 'import click, cffi'`.
+"""
 
 import functools
 import inspect
