@@ -1,53 +1,35 @@
 """cruet man."""
 
-import re
-from collections.abc import Iterator
 from importlib.metadata import version
+from inspect import cleandoc
 
 import click
 
 from cruet.cli import EXIT_STATUSES, cruet
 from cruet.cli.lazy import all_commands
 
+_NO_HYPHENATION = ".nh\n"  # a hyphen would look like part of an option
+#: roff would typeset these, and a command could then not be copied.
+_AS_TYPED = str.maketrans({"-": r"\-", "'": r"\(aq", "`": r"\(ga", "\\": r"\e", "\b": ""})
+
 
 @click.command()
 def man() -> None:
-    """Print this help as a manual page. Read it with `cruet man | man -l -`."""
-    click.echo("\n".join(_page()))
-
-
-def _page() -> Iterator[str]:
+    """Print this help as a manual. Read it with `cruet man | man -l -`."""
     top, *verbs = all_commands(click.Context(cruet, info_name="cruet", **cruet.context_settings))
-    yield f'.TH CRUET 1 "" "cruet {version("cruet-pqc")}"'
-    yield from (".nh", ".ad l")  # a hyphen would look like part of an option
-    yield from (".SH NAME", rf"cruet \- {_text(cruet.help or '')}")
-    yield from (".SH SYNOPSIS", _usage(top))
-    yield from (".SH OPTIONS", *_options(top))
-    yield ".SH COMMANDS"
-    for context in verbs:
-        yield from (f".SS {_text(context.command_path)}", _usage(context))
-        for paragraph in (context.command.help or "").replace("\b", "").split("\n\n"):
-            yield from (".PP", _text(paragraph))
-        yield from _options(context)
-    yield ".SH EXIT STATUS"
-    for status, meaning in EXIT_STATUSES.items():
-        yield from (".TP", f".B {status}", _text(meaning))
+    statuses = (f".TP\n.B {status}\n{meaning}\n" for status, meaning in EXIT_STATUSES.items())
+    click.echo("".join([_page(top), ".SH EXIT STATUS\n", *statuses, *map(_page, verbs)]), nl=False)
 
 
-def _usage(context: click.Context) -> str:
-    pieces = " ".join(context.command.collect_usage_pieces(context))
-    return rf"\fB{_text(context.command_path)}\fR {_text(pieces)}"
+def _page(context: click.Context) -> str:
+    from click_man.man import ManPage  # `cruet --help` imports every verb
 
-
-def _options(context: click.Context) -> Iterator[str]:
-    for parameter in context.command.params if context.parent else cruet.get_params(context):
-        if isinstance(parameter, click.Option) and (record := parameter.get_help_record(context)):
-            yield from (".TP", rf"\fB{_text(record[0])}\fR", _text(record[1]))
-
-
-def _text(text: str) -> str:
-    """One line of roff, in which no character is markup."""
-    escapes = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga"}
-    line = " ".join(text.split()).translate(str.maketrans(escapes))
-    line = re.sub(r"[^ -~]", lambda wide: rf"\[u{ord(wide[0]):04X}]", line)
-    return line if line[:1] not in ("", ".") else rf"\&{line}"
+    command, page = context.command, ManPage(context.command_path)
+    page.version = f"cruet {version('cruet-pqc')}"
+    page.short_help = command.get_short_help_str(200).translate(_AS_TYPED)
+    page.synopsis = " ".join(command.collect_usage_pieces(context))
+    page.description = _NO_HYPHENATION + cleandoc(command.help or "").translate(_AS_TYPED)
+    options = command.params if context.parent else command.get_params(context)
+    records = (each.get_help_record(context) for each in options if isinstance(each, click.Option))
+    page.options = [(names, text.translate(_AS_TYPED)) for names, text in filter(None, records)]
+    return str(page)

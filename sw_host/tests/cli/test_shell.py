@@ -69,11 +69,12 @@ def test_the_manual_page_has_every_verb_and_option(run):
     command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou"]
     formatted = subprocess.run(command, input=run("man").out, capture_output=True, check=True)
     assert formatted.stderr == b""
-    sections = formatted.stdout.decode().split("\n   cruet ")[1:]
-    _, *verbs = all_commands(click.Context(cli.cruet, info_name="cruet"))
+    sections = formatted.stdout.decode().split("\nSYNOPSIS\n")[1:]
+    assert "EXIT STATUS" in sections[0]
+    verbs = list(all_commands(click.Context(cli.cruet, info_name="cruet")))
     assert len(verbs) > len(cli.VERBS)
     for context, section in zip(verbs, sections, strict=True):
-        assert f"cruet {section}".startswith(f"{context.command_path}\n")
+        assert section.lstrip().startswith(f"{context.command_path} [OPTIONS]")
         for option in context.command.params:
             if isinstance(option, click.Option) and not option.hidden:
                 assert option.opts[0] in section
