@@ -1,6 +1,5 @@
 """Get a PIN or a passphrase: from the terminal, or from the first line of a file."""
 
-import codecs
 import os
 from getpass import getpass
 
@@ -8,6 +7,7 @@ from cruet.cli import output
 from cruet.cli.options import reading
 from cruet.errors import UsageError
 from cruet.io.streams import read_chunks
+from cruet.io.text import is_binary_or_utf16
 from cruet.keyfile.passphrases import MAX_PASSPHRASE_BYTES, as_typed
 
 
@@ -41,7 +41,7 @@ def _first_line(name: str) -> bytes:
             if (byte := b"".join(read_chunks(file, 1))) in (b"", b"\n"):
                 break
             line += byte
-    if b"\0" in line or line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if is_binary_or_utf16(line):
         raise UsageError(f"{name} is binary or UTF-16; save it as UTF-8 text")
     return line
 

@@ -7,13 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from cruet.crypto.algorithms import list_algorithms
-from cruet.io.text import as_text
+from cruet.io.text import as_ascii, is_text
 
 #: Whether the regular file at this path can be an earlier output.
 Recogniser = Callable[[Path], bool]
 
 _HEAD_BYTES = 1024 * 1024
-_BYTE_ORDER_MARK_BYTES = 2
 
 
 def nothing(path: Path) -> bool:
@@ -49,7 +48,7 @@ def matching(pattern: bytes) -> Recogniser:
 
 
 def holds_device_secret(path: Path) -> bool:
-    return b"-----BEGIN CRUET DEVICE SECRET" in as_text(_head(path))
+    return b"-----BEGIN CRUET DEVICE SECRET" in as_ascii(_head(path))
 
 
 def _head(path: Path) -> bytes:
@@ -71,8 +70,7 @@ def _may_be_another_kind(path: Path, size: int) -> bool:
 def _has_structure(path: Path) -> bool:
     """Text or DER, which random bytes all but never are."""
     data = _head(path)
-    not_text = len(data) - len(data.decode(errors="ignore").encode())
-    return not_text <= _BYTE_ORDER_MARK_BYTES or _is_der(data)
+    return is_text(data) or _is_der(data)
 
 
 def _is_der(data: bytes) -> bool:

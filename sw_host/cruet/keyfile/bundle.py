@@ -4,15 +4,16 @@ import re
 
 from cruet.crypto.keys import SecretKey
 from cruet.errors import KeyFileError
-from cruet.io.text import as_text
+from cruet.io.text import BYTE_ORDER_MARK
 from cruet.keyfile import pem
 from cruet.keyfile.reader import LABELS, KeyFile
 
 #: It is atomic, so that what must follow it cannot stretch it past its own END line.
 _BLOCK = rb"-----BEGIN %b-----(?>.*?-----END [A-Z0-9 ]+-----)"
 #: A block and its Algorithm line, when they are whole lines of the file.
-_OWN_LINES = (
-    rb"(?ms)(?:^|\A\xef\xbb\xbf)(?:Algorithm: [^\r\n]*+\r?\n)?" + _BLOCK + rb"[ \t]*\r?$\n?"
+_OWN_LINES = rb"(?ms)(?:^|\A%b)(?:Algorithm: [^\r\n]*+\r?\n)?%b[ \t]*\r?$\n?" % (
+    BYTE_ORDER_MARK,
+    _BLOCK,
 )
 _ANYWHERE = rb"(?s)(?:Algorithm: *+[\w+-]++\W*)?" + _BLOCK
 _SEED_START_BYTES = 16
@@ -25,7 +26,7 @@ def replace_key(file: bytes, old: KeyFile, new: bytes) -> bytes:
     if old.format != "pem":
         return new
     label = rb"[A-Z0-9 ]*" + LABELS[old.kind].encode()
-    rest = re.sub(_ANYWHERE % label, b"", as_text(file))
+    rest = re.sub(_ANYWHERE % label, b"", pem.text_of(file))
     if not re.search(rb"\w", rest):
         return new
     before, *after = re.split(_OWN_LINES % label, file)

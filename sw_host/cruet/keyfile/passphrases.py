@@ -1,10 +1,10 @@
 """Which passphrases may be set, and the forms in which another program may have set one."""
 
 import unicodedata
-from codecs import BOM_UTF8
 from collections.abc import Callable
 
 from cruet.errors import PassphraseError
+from cruet.io.text import BYTE_ORDER_MARK
 
 #: Text stands for its UTF-8. A function is called only if the key is encrypted.
 Passphrase = str | bytes | Callable[[], str | bytes | None]
@@ -46,7 +46,7 @@ def forms(passphrase: bytes) -> list[bytes]:
     others = [
         mark + passphrase_bytes(spelling) + ending
         for spelling in spellings
-        for mark in (b"", BOM_UTF8)
+        for mark in (b"", BYTE_ORDER_MARK)
         for ending in (b"", b"\r")
     ]
     return list(dict.fromkeys([passphrase, *others]))
@@ -60,4 +60,4 @@ def wrong(given: bytes) -> PassphraseError:
 
 def as_typed(passphrase: bytes) -> bytes:
     """Without the byte-order mark and the CR that a file may add."""
-    return passphrase.removeprefix(BOM_UTF8).removesuffix(b"\r")
+    return passphrase.removeprefix(BYTE_ORDER_MARK).removesuffix(b"\r")

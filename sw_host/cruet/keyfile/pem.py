@@ -9,15 +9,15 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from cruet.errors import KeyFileError
-from cruet.io.text import as_text
+from cruet.io.text import as_ascii
 
 _BOUNDARY = re.compile(rb"-----(BEGIN|END) ([A-Z0-9 ]{1,64})-----")
 _ALGORITHM = re.compile(rb"(?im)^[^\w\n]*+Algorithm:[^\w\n]*+([\w+-]{0,80})")
 _LINE_LENGTH = 64
 _MAX_BLOCKS = 1000
 
-#: White space, mail's quotation mark, and the bytes of a no-break space and a byte-order mark.
-_PADDING = b" \t\n\v\f>\xc2\xa0\xef\xbb\xbf"
+#: White space, and mail's quotation mark.
+_PADDING = b" \t\n\v\f>"
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,14 @@ def encode(label: str, der: bytes, algorithm: str | None) -> bytes:
     return bytes(text)
 
 
+def text_of(data: bytes) -> bytes:
+    """A key that has been through JSON or an environment variable has its line breaks spelt out."""
+    return as_ascii(data).replace(rb"\r", b"\n").replace(rb"\n", b"\n")
+
+
 def find_blocks(data: bytes) -> list[Block]:
     """Every block in `data`; none if it is not PEM."""
-    text = as_text(data)
+    text = text_of(data)
     blocks: list[Block] = []
     end_of_last = 0
     boundaries = _BOUNDARY.finditer(text)

@@ -2,13 +2,13 @@
 
 import dataclasses
 import unicodedata
-from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from typing import Self
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.crypto.keys import PublicKey
 from cruet.errors import KeyFileError, PinError, UnsupportedError
+from cruet.io.text import BYTE_ORDER_MARK
 
 #: Text, or its UTF-8.
 Pin = str | bytes
@@ -35,7 +35,9 @@ class Terms:
         """The terms for a new seal."""
         check_sealable(algorithm)
         encoded = None if pin is None else encode_pin(pin)
-        if encoded and (encoded.startswith(BOM_UTF8) or not set(encoded).isdisjoint(b"\r\n")):
+        if encoded and (
+            encoded.startswith(BYTE_ORDER_MARK) or not set(encoded).isdisjoint(b"\r\n")
+        ):
             raise PinError(
                 "a PIN with a line break or a byte-order mark could not be entered again"
             )
