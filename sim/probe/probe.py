@@ -49,7 +49,7 @@ class TrustedCoprocessor(Coprocessor):
 
     def store(self, pair: KeyPair) -> Slot:
         """Fill a slot without trying its key first, which would cost each trial a wipe."""
-        return self._store(0, pair.secret.data, pair.public)
+        return self._slots.store(0, pair.secret.data, pair.public)
 
 
 @functools.cache

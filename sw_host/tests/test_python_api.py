@@ -1,6 +1,7 @@
 """The package as a library: threads, other processes, and callers' mistakes."""
 
 import copy
+import inspect
 import io
 import pickle
 import subprocess
@@ -79,6 +80,12 @@ def test_keys_can_be_pickled_for_another_process(cpu, alg):
 def test_an_argument_of_the_wrong_type_is_named(device_name, name, call):
     with cruet.open_device(device_name) as device, pytest.raises(TypeError, match=f"^{name} must"):
         call(device, pair_for("mayo-r3-1"))
+
+
+def test_every_method_of_a_device_checks_its_arguments():
+    methods = inspect.getmembers(cruet.Device, inspect.isfunction)
+    unchecked = [name for name, each in methods if inspect.unwrap(each) is each and name[0] != "_"]
+    assert unchecked == []
 
 
 def test_any_buffer_and_any_name_will_do(cpu):

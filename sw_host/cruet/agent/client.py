@@ -1,143 +1,72 @@
-"""The agent as a device: `--device agent`."""
+"""The agent as a device, `--device agent`: each part's work is a request."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import weakref
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
 from typing import Any
 
 from cruet.agent import fields, wire
 from cruet.agent.batches import Batches
 from cruet.agent.connection import Connection
-from cruet.agent.wire import Frame, Value
+from cruet.agent.requests import Requests
+from cruet.agent.wire import Value
 from cruet.crypto.algorithms import Algorithm, find_algorithm
 from cruet.crypto.keys import KeyPair, PublicKey, SecretKey, Slot
-from cruet.device.base import Device, SigningKey, Storing, randomness
-from cruet.device.tasks import HashOn, SignOptions, Task
+from cruet.device.base import Device
+from cruet.device.parts import Control, Sealer, Settings, Signer, Slots, Storing
+from cruet.device.tasks import HashOn, Report, SigningKey, SignOptions, Task
 from cruet.sealed.key import Pin, SealedKey, encode_pin
-
-
-@dataclass(frozen=True)
-class _SignOptions(SignOptions):
-    #: Only if the caller gave it. Otherwise the agent draws each signature's.
-    random: bytes | None
 
 
 class AgentDevice(Device):
     def __init__(self, name: str, path: str | None, timeout: float | None) -> None:
-        super().__init__(name)
+        # With no cycle, a device that is dropped hangs up at once, and the agent wipes its keys.
+        settings = weakref.proxy(self)
+        agent = Requests(Connection(wire.socket_path(path), timeout), settings)
+        control, signer = AgentControl(name, agent), AgentSigner(agent, settings)
+        super().__init__(name, control, signer, AgentSlots(name, agent), AgentSealer(agent))
         self.press_timeout = timeout or None
-        self._connection = Connection(wire.socket_path(path), timeout)
+
+
+class AgentControl(Control):
+    def __init__(self, name: str, agent: Requests) -> None:
+        self._name, self._agent = name, agent
         self._accepted: set[tuple[Algorithm, bool]] = set()
 
     def info(self) -> dict[str, Any]:
-        info = self._ask("info").json("info")
-        return {**info, "device": self.name, "agent_device": info["device"]}
+        info = self._agent.ask("info").json("info")
+        return {**info, "device": self._name, "agent_device": info["device"]}
 
-    def require(self, algorithm: Algorithm, allow_broken: bool = True) -> None:
+    def require(self, algorithm: Algorithm, allow_broken: bool) -> None:
         allowed = bool(allow_broken) or algorithm.standing != "broken"
         if (algorithm, allowed) not in self._accepted:
-            self._ask("require", {"alg": algorithm.name, "allow-broken": allowed})
+            self._agent.ask("require", {"alg": algorithm.name, "allow-broken": allowed})
             self._accepted.add((algorithm, allowed))
 
-    def zeroize(self) -> None:
-        self._ask("zeroize")
-
-    def selftest(self) -> list[str]:
-        return list(self._ask("selftest").json("passed"))
+    def selftest(self, known_answers: Callable[[], list[str]]) -> list[str]:
+        """The agent runs the known answers itself."""
+        return list(self._agent.ask("selftest").json("passed"))
 
     def forget_keys(self) -> None:
-        self._ask("forget-keys")
+        self._agent.ask("forget-keys")
 
-    def close_sealed(self) -> None:
-        self.forget_keys()
+    def zeroize(self) -> None:
+        self._agent.ask("zeroize")
 
     def close(self) -> None:
-        self._connection.close()
+        self._agent.close()
 
-    def public_key(self, key: SigningKey) -> PublicKey:
-        if not isinstance(key, Slot):
-            return super().public_key(key)
-        self._begin("keygen", key.algorithm, allow_broken=False)
-        return fields.public_key(self._ask("public-key", fields.of_key(key)))
 
-    def slots(self) -> list[Slot]:
-        return [
-            Slot(each["slot"], find_algorithm(each["alg"]), each["fingerprint"])
-            for each in self._ask("slots").json("slots")
-        ]
+class AgentSigner(Signer):
+    def __init__(self, agent: Requests, settings: Settings) -> None:
+        self._agent, self._settings = agent, settings
 
-    def foreign_slots(self) -> dict[int, str]:
-        labels = self._ask("foreign-slots").json("labels")
-        return {int(number): label for number, label in labels.items()}
-
-    def free_slot(self, number: int | None = None, *, force: bool = False) -> int:
-        return self._ask("free-slot", _place(number, force)).number("slot")
-
-    def load_slot(self, key: SecretKey, number: int | None = None, *, force: bool = False) -> Slot:
-        return fields.slot(self._ask("load-slot", {**_whole(key), **_place(number, force)}))
-
-    def keygen_slot(
-        self,
-        alg: Algorithm | str | None = None,
-        number: int | None = None,
-        *,
-        seed: bytes | None = None,
-        force: bool = False,
-        storing: Storing = nullcontext,
-    ) -> tuple[Slot, PublicKey]:
-        """The device cannot be kept waiting on `storing`, so for that it makes the key twice."""
-        algorithm = self._begin("keygen", find_algorithm(alg), allow_broken=False)
-        seed = randomness("seed", seed, algorithm.keygen_random_bytes)
-        request = {"alg": algorithm.name, "seed": seed, **_place(number, force)}
-        if storing is nullcontext:
-            reply = self._ask("keygen-slot", request)
-        else:
-            with storing(fields.public_key(self._ask("keygen-slot", {**request, "dry-run": True}))):
-                reply = self._ask("keygen-slot", request)
-        self._end()
-        return fields.slot(reply), fields.public_key(reply)
-
-    def erase_slot(self, number: int) -> None:
-        self._ask("erase-slot", _place(number, force=False))
-
-    def keygen_sealed(
-        self, alg: Algorithm | str | None = None, *, pin: Pin | None = None, touch: bool = False
-    ) -> SealedKey:
-        algorithm = self._begin("keygen", find_algorithm(alg), allow_broken=False)
-        return self._ask_to_seal("keygen-sealed", {"alg": algorithm.name}, pin, touch)
-
-    def seal(self, key: SecretKey, *, pin: Pin | None = None, touch: bool = False) -> SealedKey:
-        self._begin("seal", key.algorithm, allow_broken=False)
-        return self._ask_to_seal("seal", _whole(key), pin, touch)
-
-    def _ask_to_seal(
-        self, op: str, what: Mapping[str, Value], pin: Pin | None, touch: bool
-    ) -> SealedKey:
-        terms = {"pin": None if pin is None else encode_pin(pin), "touch": bool(touch)}
-        key = fields.sealed_key(self._ask(op, {**what, **terms})).with_pin(pin)
-        self._end()
-        return key
-
-    def _keygen(self, algorithm: Algorithm, seed: bytes) -> KeyPair:
-        reply = self._ask("keygen", {"alg": algorithm.name, "seed": seed, "allow-broken": True})
+    def keygen(self, algorithm: Algorithm, seed: bytes, report: Report) -> KeyPair:
+        request: dict[str, Value] = {"alg": algorithm.name, "seed": seed, "allow-broken": True}
+        reply = self._agent.ask("keygen", request, report)
         return KeyPair.of(algorithm, reply.data("secret"), reply.data("public"))
 
-    def _sign_options(
-        self,
-        key: SigningKey,
-        public: PublicKey | None,
-        check: bool,
-        random: bytes | None,
-        allow_broken: bool,
-        hash_on: HashOn,
-    ) -> SignOptions:
-        options = super()._sign_options(key, public, check, random, allow_broken, hash_on)
-        return _SignOptions(**vars(options), random=random)
-
-    def _sign_all(
-        self, key: SigningKey, tasks: Iterator[Task], options: SignOptions
-    ) -> Iterator[Task]:
-        assert isinstance(options, _SignOptions)
+    def sign(self, key: SigningKey, tasks: Iterator[Task], options: SignOptions) -> Iterator[Task]:
         request = {**fields.of_key(key), "random": options.random, "allow-broken": True}
         request |= {"hash-on": options.hash_on, "check": bool(options.check)}
         if options.check and options.public:
@@ -146,46 +75,92 @@ class AgentDevice(Device):
         if isinstance(key, SealedKey):
             request["pin"] = key.terms.pin
             most = 1 if key.needs_touch else most  # each press gives its signature at once
-        return self._in_batches(
-            "sign", request, Batches(tasks, most, key.algorithm.signature_bytes)
-        )
+        batches = Batches(tasks, most, key.algorithm.signature_bytes)
+        return self._in_batches("sign", request, batches)
 
-    def _verify_all(self, key: PublicKey, tasks: Iterator[Task], hash_on: HashOn) -> Iterator[Task]:
+    def verify(self, key: PublicKey, tasks: Iterator[Task], hash_on: HashOn) -> Iterator[Task]:
         request = {**fields.of_key(key), "hash-on": hash_on}
-        batches = Batches(tasks, wire.MAX_MESSAGES, None)
-        return self._in_batches("verify", request, batches)
+        return self._in_batches("verify", request, Batches(tasks, wire.MAX_MESSAGES, None))
 
     def _in_batches(
         self, op: str, request: Mapping[str, Value], batches: Batches
     ) -> Iterator[Task]:
         while batches.remain():
-            reply = self._exchange(op, {**request, "cold": not self.keep_warm}, batches.frames())
-            yield from batches.finished(reply)
+            head = {**request, "cold": not self._settings.keep_warm}
+            yield from batches.finished(self._agent.exchange(op, head, batches.frames()))
 
-    def _ask(self, op: str, request: Mapping[str, Value] | None = None) -> Frame:
-        reply = self._exchange(op, request or {}, ())
-        wire.raise_if_refused(reply)
-        if "report" in reply:
-            fields.update_report(self.last_report, reply.json("report"))
-        return reply
 
-    def _exchange(
-        self, op: str, request: Mapping[str, Value], rest: Iterable[Mapping[str, Value]]
-    ) -> Frame:
-        timeout = None if self.press_timeout is None else round(1000 * self.press_timeout)
-        head = {"op": op, "timeout-ms": timeout, **request}
-        return self._connection.request(head, rest, self._show)
+class AgentSlots(Slots):
+    def __init__(self, device_name: str, agent: Requests) -> None:
+        super().__init__(device_name)
+        self._agent = agent
 
-    def _show(self, frame: Frame) -> None:
-        if "notice" in frame:
-            self.notify(frame.text("notice"))
-        if "progress" in frame:
-            total = frame.optional_number("total")
-            self.progress(frame.text("progress"), frame.number("done"), total)
+    def in_use(self) -> list[Slot]:
+        return [
+            Slot(each["slot"], find_algorithm(each["alg"]), each["fingerprint"])
+            for each in self._agent.ask("slots").json("slots")
+        ]
+
+    def foreign(self) -> dict[int, str]:
+        labels = self._agent.ask("foreign-slots").json("labels")
+        return {int(number): label for number, label in labels.items()}
+
+    def choose(self, number: int | None, force: bool) -> int:
+        return self._agent.ask("free-slot", _place(number, force)).number("slot")
+
+    def load(self, key: SecretKey, number: int | None, force: bool) -> Slot:
+        return fields.slot(self._agent.ask("load-slot", {**_whole(key), **_place(number, force)}))
+
+    def generate(
+        self,
+        algorithm: Algorithm,
+        seed: bytes,
+        number: int | None,
+        force: bool,
+        storing: Storing,
+        report: Report,
+    ) -> tuple[Slot, PublicKey]:
+        """The device cannot be kept waiting on `storing`, so for that it makes the key twice."""
+        request = {"alg": algorithm.name, "seed": seed, **_place(number, force)}
+        if storing is nullcontext:
+            reply = self._agent.ask("keygen-slot", request, report)
+        else:
+            trial = self._agent.ask("keygen-slot", {**request, "dry-run": True}, report)
+            with storing(fields.public_key(trial)):
+                reply = self._agent.ask("keygen-slot", request, report)
+        return fields.slot(reply), fields.public_key(reply)
+
+    def public_key(self, slot: Slot, report: Report) -> PublicKey:
+        return fields.public_key(self._agent.ask("public-key", fields.of_key(slot), report))
+
+    def erase(self, number: int) -> None:
+        self._agent.ask("erase-slot", _place(number, force=False))
+
+
+class AgentSealer(Sealer):
+    def __init__(self, agent: Requests) -> None:
+        self._agent = agent
+
+    def generate(
+        self, algorithm: Algorithm, pin: Pin | None, touch: bool, report: Report
+    ) -> SealedKey:
+        request = {"alg": algorithm.name, **_terms(pin, touch)}
+        return fields.sealed_key(self._agent.ask("keygen-sealed", request, report)).with_pin(pin)
+
+    def seal(self, key: SecretKey, pin: Pin | None, touch: bool, report: Report) -> SealedKey:
+        request = {**_whole(key), **_terms(pin, touch)}
+        return fields.sealed_key(self._agent.ask("seal", request, report)).with_pin(pin)
+
+    def close(self) -> None:
+        self._agent.ask("forget-keys")
 
 
 def _place(number: int | None, force: bool) -> dict[str, Value]:
     return {"slot": None if number is None else int(number), "force": bool(force)}
+
+
+def _terms(pin: Pin | None, touch: bool) -> dict[str, Value]:
+    return {"pin": None if pin is None else encode_pin(pin), "touch": bool(touch)}
 
 
 def _whole(key: SecretKey) -> dict[str, Value]:

@@ -8,7 +8,7 @@ import click
 from cruet.cli import output
 from cruet.cli.options import Target, uses_device
 from cruet.crypto.algorithms import Algorithm, find_algorithm
-from cruet.device.base import Report
+from cruet.device.tasks import Report
 from cruet.errors import UsageError
 from cruet.figures import benchmark, export
 from cruet.hdl.builds import find_build

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
     from cruet.crypto.algorithms import Algorithm
-    from cruet.device.base import Report
+    from cruet.device.tasks import Report
 
 _PROGRESS_DELAY_SECONDS = 0.5
 

@@ -75,6 +75,8 @@ class Result:
 class SignOptions:
     public: PublicKey | None
     check: bool
+    #: Only if the caller gave it. Otherwise each signature draws its own.
+    random: bytes | None
     hash_on: HashOn
 
 

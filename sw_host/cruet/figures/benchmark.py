@@ -8,7 +8,8 @@ from itertools import count
 from cruet.crypto.algorithms import Algorithm, find_algorithm
 from cruet.crypto.context import Context
 from cruet.crypto.keys import SecretKey
-from cruet.device.base import Device, Report
+from cruet.device.base import Device
+from cruet.device.tasks import Report
 from cruet.errors import FaultError
 from cruet.figures.compare import first_difference
 from cruet.typecheck import typechecked

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cruet.crypto.algorithms import Algorithm
-from cruet.device.base import Report
 from cruet.device.coprocessor import Coprocessor
+from cruet.device.tasks import Report
 from cruet.figures.benchmark import bench
 from cruet.hdl.builds import find_build
 from cruet.hdl.registers import register_map

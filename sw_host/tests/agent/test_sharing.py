@@ -13,23 +13,11 @@ from pathlib import Path
 import pytest
 
 import cruet
-from cruet.agent.client import AgentDevice
-from cruet.device.coprocessor import Coprocessor
 from sim import vectors
 from sw_host.tests.agent import services
 from sw_host.tests.links import TINY
 
 PIN = "1234"
-
-
-def test_it_has_every_method_of_a_coprocessor():
-    def own(kind):
-        return {name for name, method in vars(kind).items() if is_own(kind, name, method)}
-
-    def is_own(kind, name, method):
-        return name[0] != "_" and getattr(method, "__qualname__", "").startswith(kind.__name__)
-
-    assert own(Coprocessor) - own(AgentDevice) == {"slot"}  # which `slots` can answer
 
 
 def test_known_answers(device):

@@ -1,6 +1,8 @@
 """The order in which jobs get the device, on a stand-in that records what it is asked."""
 
+import gc
 import itertools
+import socket
 import threading
 from contextlib import closing
 
@@ -10,7 +12,7 @@ import cruet
 from cruet.agent.listener import listening
 from cruet.agent.server import Server
 from cruet.agent.turns import Job, SharedDevice
-from cruet.device.cpu import Cpu
+from cruet.device.cpu import Cpu, CpuControl, CpuSigner
 from sw_host.tests.agent.services import PATIENCE, short_folder
 from sw_host.tests.links import TINY
 
@@ -133,17 +135,29 @@ def test_a_bug_fails_one_job_and_starts_a_new_session(shared, log):
     assert log == ["open", "open"]
 
 
+def test_a_device_that_is_dropped_hangs_up_at_once():
+    with short_folder() as folder, listening(folder / "agent") as listener:
+        gc.disable()
+        try:
+            cruet.open_device(f"agent:{folder}/agent")
+            with listener.accept()[0] as connection:
+                assert connection.recv(1, socket.MSG_DONTWAIT) == b""
+        finally:
+            gc.enable()
+
+
 def test_a_failure_in_a_batch_loses_no_earlier_signature(cpu):
-    class Unplugged(Cpu):
-        def _sign_all(self, key, tasks, options):
-            yield from itertools.islice(super()._sign_all(key, tasks, options), 2)
+    class Unplugged(CpuSigner):
+        def sign(self, key, tasks, options):
+            yield from itertools.islice(super().sign(key, tasks, options), 2)
             raise cruet.LinkError("unplugged")
 
+    unplugged = cruet.Device("cpu", CpuControl("cpu", None), Unplugged(None))
     pair, messages = cpu.keygen(TINY), [b"one", b"two", b"three"]
     with (
         short_folder() as folder,
         listening(folder / "agent") as listener,
-        closing(SharedDevice(lambda: Unplugged("cpu", None))) as shared,
+        closing(SharedDevice(lambda: unplugged)) as shared,
         cruet.open_device(f"agent:{folder}/agent") as device,
     ):
         Server(listener, shared).admit(listener.accept()[0])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cruet
-from cruet.device import batches
+from cruet.device.coprocessor import batches
 from cruet.link import constants, protocol
 from cruet.link.protocol import BatchWord
 from sw_host.tests.links import TINY, connect

@@ -6,7 +6,7 @@ import pytest
 
 import cruet
 from cruet import FaultError
-from cruet.device.core import Core
+from cruet.device.coprocessor.core import Core
 from cruet.link.protocol import Item
 
 SALT = bytes(16)

@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from cruet import find_algorithm
-from cruet.device import batches
+from cruet.device.coprocessor import batches
 from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status

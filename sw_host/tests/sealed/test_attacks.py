@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 import cruet
-from cruet.device import batches
+from cruet.device.coprocessor import batches
 from cruet.hdl.builds import find_build
 from cruet.link import constants
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import cruet
-from cruet.device.session import Session
+from cruet.device.coprocessor.session import Session
 from cruet.hdl.parameters import runs_on_core
 from cruet.link.frames import take_frame
 from cruet.link.protocol import Command

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import BinaryIO, cast
 
-from cruet.device.session import ExpiredError, Input
+from cruet.device.coprocessor.session import ExpiredError, Input
 from cruet.errors import UsageError
 from cruet.io.streams import read_chunks
 

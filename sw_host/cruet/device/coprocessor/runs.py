@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 from cruet.crypto.context import Context
 from cruet.crypto.keys import PublicKey, SecretKey
-from cruet.device import batches, reopening
-from cruet.device.core import Core, count, expect_length
+from cruet.device.coprocessor import batches, reopening
+from cruet.device.coprocessor.core import Core, count, expect_length
+from cruet.device.coprocessor.loading import Loader, key_inputs, may_stream
+from cruet.device.coprocessor.session import Input
+from cruet.device.coprocessor.tracker import Key
 from cruet.device.hashing import MessageHash
-from cruet.device.loading import Key, Loader, key_inputs, may_stream
-from cruet.device.session import Input
 from cruet.device.tasks import HashOn, SigningKey, SignOptions, Task
 from cruet.errors import FaultError
 from cruet.link import protocol
-from cruet.link.protocol import Cache, CoreError, Item, Operation, StartFlag
+from cruet.link.protocol import CoreError, Item, Operation, StartFlag
 from cruet.sealed.key import SealedKey
 
 
@@ -35,7 +36,7 @@ class Run(ABC):
         self, means: Means, key: Key, hash_on: HashOn, header: bytes, signature_bytes: int
     ) -> None:
         self._means, self._core, self._loader = means, means.core, means.loader
-        self._key = key
+        self._key, self._keys = key, means.core.session.keys
         self._hash_on = hash_on
         self._afresh = not means.keep_warm
         self._digest_bytes = len(Context(key.algorithm).hashed_message())
@@ -62,7 +63,7 @@ class Run(ABC):
     def _take(self, task: Task) -> None:
         message = self._read(task)
         self._load(task)
-        if isinstance(message, bytes) and not self._loader.state.streams and self._may_batch(task):
+        if isinstance(message, bytes) and not self._keys.streams and self._may_batch(task):
             self._pipeline.add(batches.Entry(task, message))
             if self._goes_first():
                 self._pipeline.drain()
@@ -136,15 +137,15 @@ class Signing(Run):
         """
         if may_stream(self._key) and not self._public:
             self._load(task)
-            if self._loader.state.streams:
+            if self._keys.streams:
                 self._hash_on, task.hash = "device", MessageHash(self._key.algorithm)
         return super()._read(task)
 
     def _prepare(self, task: Task) -> None:
         super()._prepare(task)
-        if self._loader.state.has_signed and self._may_expand():
+        if self._keys.has_signed and self._may_expand():
             self._loader.expand(task.report)
-        task.report.cached = bool(self._loader.state.held & Cache.EXPANDED)
+        task.report.cached = self._keys.is_warm
 
     def _may_expand(self) -> bool:
         return self._means.keep_warm and self._loader.may_expand(self._key)
@@ -158,7 +159,7 @@ class Signing(Run):
     def _alone(self, task: Task, inputs: dict[int, Input]) -> None:
         if self._needs_press:
             self._means.await_press(lambda: self._load(task))
-        report, streams = task.report, self._loader.state.streams
+        report, streams = task.report, self._keys.streams
         operation = Operation.SIGN_HASHED if report.host_hashed else Operation.SIGN
         inputs[Item.RANDOM] = task.fixed
         verifier = self._public if self._check and streams else None
@@ -185,7 +186,7 @@ class Signing(Run):
     def _finish(self, task: Task, registers: protocol.Result, signature: bytes) -> None:
         status = count(task.report, registers)
         self._core.expect_success(task.report, status.error)
-        self._loader.state.has_signed = True
+        self._keys.key_signed()
         task.report.attempts = status.attempts
         task.report.check_cycles = registers.check_cycles
         task.signature = expect_length("signature", signature, self._key.algorithm.signature_bytes)

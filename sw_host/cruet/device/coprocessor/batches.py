@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from cruet.device.reopening import TRIES
-from cruet.device.session import ExpiredError, Session
+from cruet.device.coprocessor.reopening import TRIES
+from cruet.device.coprocessor.session import ExpiredError, Session
 from cruet.device.tasks import Task
 from cruet.errors import DeviceError
 from cruet.link import constants, protocol

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from cruet.crypto.algorithms import Algorithm
-from cruet.device.session import Input, Outcome, Session
-from cruet.device.tasks import Progress, Report
+from cruet.device.coprocessor.session import Input, Outcome, Session
+from cruet.device.parts import Settings
+from cruet.device.tasks import Report
 from cruet.errors import DeviceError, FaultError, UnsupportedError
+from cruet.hdl.parameters import runs_on_core
 from cruet.link import protocol
 from cruet.link.protocol import CoreError
 
@@ -13,9 +15,13 @@ _PHASES = ("control", "hash", "expansion", "array", "solver")
 
 
 class Core:
-    def __init__(self, session: Session, progress: Progress) -> None:
+    def __init__(self, session: Session, settings: Settings) -> None:
         self.session = session
-        self._progress = progress
+        self._settings = settings
+
+    def scratch_report(self, algorithm: Algorithm) -> Report:
+        """For work whose cost is reported nowhere. An error still names the set and the build."""
+        return Report(algorithm.name, "", self._settings.name, build=self.session.facts.build)
 
     def attempt(
         self,
@@ -43,7 +49,7 @@ class Core:
     def expect_success(self, report: Report, error: int) -> None:
         if error == CoreError.NONE:
             return
-        self.session.loaded = None
+        self.session.keys.key_dropped()
         if error == CoreError.PARAMETERS:
             raise UnsupportedError(f"{report.alg} is past the limits of build {report.build}")
         if error == CoreError.INVALID_SIGNATURE:
@@ -55,6 +61,15 @@ class Core:
             )
         meaning = protocol.CORE_ERROR_MEANINGS.get(error, f"error {error}")
         raise DeviceError(f"{report.device} failed: {meaning}")
+
+    def _progress(self, what: str, done: int, total: int | None) -> None:
+        self._settings.progress(what, done, total)  # which may be set anew in mid-operation
+
+
+def require_on_core(algorithm: Algorithm) -> None:
+    if not runs_on_core(algorithm):
+        scheme = "bitsliced MAYO" if algorithm.bitsliced else "Rainbow"
+        raise UnsupportedError(f"the coprocessor does not run {scheme}; use --device cpu")
 
 
 def count(report: Report, registers: protocol.Result) -> protocol.CoreStatus:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from cruet.crypto.algorithms import Algorithm
+from cruet.device.coprocessor.tracker import KeyTracker
 from cruet.device.tasks import Progress
 from cruet.device.turns import Turns
 from cruet.errors import (
@@ -79,12 +80,7 @@ class Session:
         self.turns = turns
         self._user: int | None = None  # the process that last sent a request
         self._facts: protocol.Info | None = None  # while there is a connection
-        #: The key that the core holds. A new connection forgets it, as the device does.
-        self.loaded: object = None
-        #: Whether the core may still hold a key from before this connection.
-        self.may_resume = True
-        #: The slots' labels, as last listed on this connection.
-        self.labels: dict[int, bytes] | None = None
+        self.keys = KeyTracker()
 
     @property
     def timeout(self) -> float:
@@ -139,7 +135,7 @@ class Session:
         self._refuse_midway(Command.START)
         request = protocol.Start(operation=operation, **start).pack()
         if algorithm:
-            request += protocol.Instance(words=parameter_words(algorithm)).pack()
+            request += instance_of(algorithm).pack()
         outcome, unread = Outcome(), dict(inputs)
         feed = _Feed(Item.NONE, b"")
         with self._reconnecting_on_failure():
@@ -190,7 +186,7 @@ class Session:
         try:
             yield
         except ExpiredError:
-            self.loaded = None
+            self.keys.key_dropped()
             raise
         except BaseException:  # Ctrl-C included: the device may be anywhere in an operation
             self._forget()
@@ -208,8 +204,12 @@ class Session:
             self._forget()
 
     def _forget(self) -> None:
-        self.may_resume = True
-        self.loaded = self.labels = self._facts = None
+        self.keys.connection_ended()
+        self._facts = None
+
+
+def instance_of(algorithm: Algorithm) -> protocol.Instance:
+    return protocol.Instance(parameter_words(algorithm))
 
 
 def _accepted(status: int, reply: bytes) -> bytes:
