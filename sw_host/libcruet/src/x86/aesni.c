@@ -39,6 +39,7 @@ void cruet_aesni_ctr(const cruet_aes *aes, uint8_t *out, uint32_t first, size_t 
 void cruet_aesni_stream_setup(cruet_stream *stream) {
     const blocks keys[] = {load_half(stream->aes.round_keys[1]),
                            load_half(stream->aes.round_keys[2])};
+    /* `one` is 1 in the block's last byte. */
     const blocks zero = whitened(&stream->aes, 0), one = _mm_set_epi32(1 << 24, 0, 0, 0);
     blocks counter = _mm_setzero_si128();
     for (size_t low = 0; low < RUN; low++, counter = _mm_add_epi8(counter, one))

@@ -2,7 +2,11 @@
  * scalar's bit matrix as that instruction wants it: byte 7 - i is the row that gives bit i.
  *
  * In a 4-bit field one matrix holds a 2 x 2 block of scalars. It takes a byte with an element of
- * each of two terms to a byte with an element of each of two outputs. */
+ * each of two terms to a byte with an element of each of two outputs:
+ *
+ *                           from the low nibble    from the high nibble
+ *     to the low nibble     term t, output c       term t + 1, output c
+ *     to the high nibble    term t, output c + 1   term t + 1, output c + 1 */
 #ifndef CRUET_AFFINE_H
 #define CRUET_AFFINE_H
 
@@ -32,7 +36,7 @@ enum {
     MULTIPLIER = 8,
     PAIR = 8,
     STEP = 2,
-    QUARTER_PAIRS = VECTOR / (2 * QUARTER)
+    QUARTER_PAIRS = VECTOR / (2 * QUARTER) /* each takes a word for `low`, and one for `high` */
 };
 
 typedef vector operand;
@@ -56,13 +60,15 @@ CRUET_INLINE vector result(vector sum, bool half) {
     return sum;
 }
 
+/* A byte of x[0] holds the low nibbles of the two terms' bytes, and one of x[1] their high nibbles.
+ * Half a strip comes in both lanes, so x[0]'s second lane can take x[1]'s work. */
 CRUET_INLINE void pair_operands(vector x[2], vector cell, vector next, bool half) {
     x[0] = cell;
     x[1] = next;
     trade_nibbles(&x[0], &x[1]);
 #ifndef CRUET_WIDE
     if (half)
-        x[0] = _mm256_blend_epi32(x[0], x[1], 0xf0);
+        x[0] = _mm256_blend_epi32(x[0], x[1], HIGH_LANE);
 #endif
     (void)half;
 }
@@ -72,7 +78,12 @@ CRUET_INLINE vector pair_product(vector pair, vector x) {
 }
 
 /* Each word of a vector may have a matrix of its own, so one product serves several pairs. The
- * first half of the vector is for their `low` sums, and the second for their `high` ones. */
+ * first half of the vector is for their `low` sums, and the second for their `high` ones. In each
+ * byte of a word, the nibbles are:
+ *
+ *                    low nibble           high nibble
+ *     first half     cell's low           next's low, moved up
+ *     second half    cell's high, down    next's high */
 CRUET_INLINE vector quarter_operand(uint64_t cell, uint64_t next) {
     return mix_nibbles(words_down(repeated(cell), in_halves(0, 4)),
                        words_up(repeated(next), in_halves(4, 0)));
@@ -84,6 +95,7 @@ CRUET_INLINE vector quarter_product(const uint8_t *matrices, unsigned pairs, vec
                   held(pairs == 1 ? load_pair(matrices) : words_in_both_halves(matrices, pairs)));
 }
 
+/* sums[0][p] is pair p's `low` and sums[1][p] its `high`. This is trade_nibbles on those words. */
 CRUET_INLINE void quarter_results(uint64_t *words, vector sum) {
     uint64_t sums[2][QUARTER_PAIRS];
     store((uint8_t *)sums, sum);

@@ -47,6 +47,7 @@ CRUET_INLINE vector quarter_product(const uint8_t *tables, unsigned pairs, vecto
     return shuffle(pairs > 1 ? load(tables) : load_lanes(tables), x);
 }
 
+/* A lane of `sum` is one pair's `low` word and then its `high` one. */
 CRUET_INLINE void quarter_results(uint64_t *words, vector sum) {
     vector odd = _mm256_unpackhi_epi64(sum, sum);
     trade_nibbles(&sum, &odd);
@@ -85,7 +86,7 @@ static void setup(cruet_gf *gf) {
     }
 }
 
-/* For each of 16 scalars, the word (0, a, b, a + b): four words to a lane. */
+/* The span of a and b for each of a lane's 16 scalars. Scalar i's is word i % 4 of words[i / 4]. */
 CRUET_INLINE void span(vector words[4], vector a, vector b) {
     const vector zero = _mm256_setzero_si256();
     const vector front[2] = {_mm256_unpacklo_epi8(zero, a), _mm256_unpackhi_epi8(zero, a)};
@@ -117,12 +118,14 @@ CRUET_INLINE void make_tables(const cruet_gf *gf, uint8_t *tables, vector scalar
     for (unsigned i = 0; i < HALF; i++) {
         if (i == count)
             break;
-        const int word = (int)(i % 4) * 0x04040404, ones = 0x01010101;
-        const vector low_bits = _mm256_set1_epi32(word + 0x03020100);
-        const vector high_bits =
-            _mm256_setr_epi32(word, word + ones, word + 2 * ones, word + 3 * ones, word,
-                              word + ones, word + 2 * ones, word + 3 * ones);
-        store(tables + i * VECTOR, shuffle(low[i / 4], low_bits) ^ shuffle(high[i / 4], high_bits));
+        const unsigned at = i % 4 * SPAN;
+        const int first = (int)at * EVERY_BYTE, second = first + EVERY_BYTE;
+        const int third = second + EVERY_BYTE, fourth = third + EVERY_BYTE;
+        const vector low_indices = low_span_indices(at);
+        const vector high_indices =
+            _mm256_setr_epi32(first, second, third, fourth, first, second, third, fourth);
+        store(tables + i * VECTOR,
+              shuffle(low[i / 4], low_indices) ^ shuffle(high[i / 4], high_indices));
     }
 }
 
@@ -141,11 +144,12 @@ static void prepare(const cruet_gf *gf, uint8_t *tables, const uint8_t *scalars,
     }
 }
 
-/* The even pairs go to the first lane and the odd ones to the second. */
+/* The even pairs go to the first lane and the odd ones to the second, so that each vector made is
+ * two neighbours' tables. The shuffle leaves each lane's even bytes in its first word. */
 static void make_32_pairs(const cruet_gf *gf, uint8_t *tables, const uint8_t *pairs) {
     const vector order = in_every_lane(_mm_set_epi64x(0x0f0d0b0907050301, 0x0e0c0a0806040200));
-    make_tables(gf, tables, _mm256_permute4x64_epi64(shuffle(load(pairs), order), 0xd8), HALF,
-                true);
+    const vector sorted = _mm256_permute4x64_epi64(shuffle(load(pairs), order), SWAP_MIDDLE);
+    make_tables(gf, tables, sorted, HALF, true);
 }
 
 static void prepare_pairs(const cruet_gf *gf, uint8_t *tables, const uint8_t *pairs, size_t count) {

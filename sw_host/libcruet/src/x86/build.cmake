@@ -9,7 +9,7 @@ endif()
 option(CRUET_EMULATE_GFNI "Emulate GFNI, VAES and AVX-512, to test them on any AVX2 processor" OFF)
 
 set(avx2_sources src/x86/aesni.c src/x86/avx2.c src/x86/common.c src/x86/keccak.c src/x86/solve.c
-                 src/x86/sliced.c)
+                 src/x86/sliced.c src/x86/sliced_tables.c)
 set(avx2_flags -mavx2 -maes -mbmi -mbmi2)
 set(vaes_flags ${avx2_flags} -mvaes)
 set(gfni_flags ${vaes_flags} -mgfni)

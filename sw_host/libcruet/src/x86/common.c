@@ -23,7 +23,8 @@ void cruet_x86_combine_narrow(const cruet_gf *gf, const cruet_sum *sum) {
     cruet_wipe(out, sizeof out);
 }
 
-/* Byte i of the result is what the mask leaves of cell i, for `count` cells up to 8. */
+/* Byte i of the result is what the mask leaves of cell i, for `count` cells up to 8. It leaves one
+ * byte at most, so the sum of a word's bytes moves that byte to the bottom of its word. */
 CRUET_INLINE uint64_t pick_bytes(const uint8_t *cells, unsigned count, const uint8_t *mask,
                                  size_t width) {
     vector picked = _mm256_setzero_si256();

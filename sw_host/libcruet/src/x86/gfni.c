@@ -25,7 +25,8 @@ static uint64_t matrix_of(const uint8_t images[8]) {
 }
 
 enum {
-    PAIR_CONSTANTS = 8 * MULTIPLIER
+    PAIR_CONSTANTS = 8 * MULTIPLIER,
+    ODD_WORDS = 0xaa /* a blend that takes the odd 32-bit words from its second vector */
 };
 
 /* The constants are eight matrices: number b takes a scalar to its product with the byte 2^(7-b).
@@ -41,17 +42,26 @@ static void setup(cruet_gf *gf) {
     }
 }
 
-/* Four multipliers from the four scalars in `scalars`. */
+/* Four multipliers from the four scalars in `scalars`. A scalar's product b is the one with the
+ * byte 2^(7-b), and its eight products are its matrix's columns. The first and second lanes hold:
+ *
+ *     front, back    products 0 1 | 2 3, and 4 5 | 6 7: a word each, of the four scalars twice
+ *     mixed          products 0 4 1 5 | 2 6 3 7: each of the four scalars once
+ *     halves         each scalar in turn, with its products 0 1 4 5 | 2 3 6 7
+ *     gathered       scalars 0 1 0 1 | 2 3 2 3: first with 0 1 4 5, and then with 2 3 6 7
+ *     columns        scalars 0 1 | 2 3: a word each, of its products 0 to 7
+ *
+ * The last step transposes each word. Byte k of its constant picks bit 7 - k of every column,
+ * which is the row that the instruction wants in byte k. */
 CRUET_INLINE vector make_matrices(const uint8_t *constants, uint32_t scalars) {
     const vector all = _mm256_set1_epi32((int)scalars);
-    /* Word b of these holds product b of each scalar; regroup them into a word for each scalar. */
     const vector front = affine(all, load(constants));
     const vector back = affine(all, load(constants + VECTOR));
-    const vector mixed = _mm256_blend_epi32(front, back, 0xaa);
+    const vector mixed = _mm256_blend_epi32(front, back, ODD_WORDS);
     const vector halves = _mm256_shuffle_epi8(
         mixed, _mm256_setr_epi8(0, 8, 4, 12, 1, 9, 5, 13, 2, 10, 6, 14, 3, 11, 7, 15, 0, 8, 4, 12,
                                 1, 9, 5, 13, 2, 10, 6, 14, 3, 11, 7, 15));
-    const vector gathered = _mm256_permute4x64_epi64(halves, 0xd8);
+    const vector gathered = _mm256_permute4x64_epi64(halves, SWAP_MIDDLE);
     const vector columns = _mm256_shuffle_epi8(
         gathered, _mm256_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15, 0, 1, 8, 9,
                                    2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15));

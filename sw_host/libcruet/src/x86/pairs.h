@@ -1,12 +1,19 @@
-/* combine for paired weights. A pair's sums are `low` and `high`: each byte of `low` holds the low
- * nibble of a byte of both outputs, and each byte of `high` their high nibbles. Half a strip has
- * `low` in its first lane and `high` in the second. The including file supplies:
+/* combine for paired weights, where one multiplier serves outputs 2 p and 2 p + 1. A product takes
+ * one nibble of a cell's byte, and gives a nibble for each of the two. So a pair has two sums, and
+ * trading their nibbles once, after the last term, gives the outputs:
+ *
+ *                           low nibble of byte i          high nibble of byte i
+ *     sums[p][0], `low`     output 2 p's low nibble       output 2 p + 1's low nibble
+ *     sums[p][1], `high`    output 2 p's high nibble      output 2 p + 1's high nibble
+ *
+ * Half a strip has `low` in the first lane of sums[p][0], and `high` in the second. A cell's last
+ * 8 bytes, its quarter, have sums that several pairs share. The including file supplies:
  *
  *     PAIR                                      bytes in a paired multiplier
  *     STEP                                      the terms that one product takes in: 1 or 2
  *     pair_operands(x, cell, next, half)        makes x[0] for `low`, and x[1] for `high`
  *     load_pair(bytes), pair_product(pair, x)
- *     quarter_operand(cell, next)               the same for a cell's last 8 bytes, its quarter
+ *     quarter_operand(cell, next)               the same for a quarter
  *     quarter_product(multipliers, pairs, x)    for up to QUARTER_PAIRS pairs at once
  *     quarter_results(words, sum)               8 bytes for each output of those pairs */
 #ifndef CRUET_PAIRS_H
@@ -16,12 +23,13 @@
 #include "words.h"
 
 enum {
-    MAX_TILE_PAIRS = 6,
+    MAX_TILE_PAIRS = 6, /* 12 sums, two operands, a multiplier and a product: 16 registers */
     /* With more, the sums of a quarter no longer fit in registers too. */
     MAX_MERGED_PAIRS = REGISTERS > 16 ? MAX_TILE_PAIRS : 4,
     QUARTER_SUMS = (MAX_TILE_PAIRS + QUARTER_PAIRS - 1) / QUARTER_PAIRS
 };
 
+/* One step: the term `cell` and, if STEP is 2, the term `next`. */
 CRUET_INLINE void add_pair_products(vector sums[][2], unsigned pairs, const uint8_t *multipliers,
                                     vector cell, vector next, bool half) {
     vector x[2];
@@ -68,11 +76,14 @@ CRUET_INLINE void add_quarter_step(vector *sums, unsigned pairs, const uint8_t *
                          cruet_load64(bytes + (STEP - 1) * stride));
 }
 
-/* Adds to the last `fresh` bytes of the outputs. */
+/* Adds to the last `fresh` bytes of the outputs, which are the top bytes of a quarter's word.
+ * Strips have covered the others. With an odd number of outputs, the last pair's second does not
+ * exist. */
 CRUET_INLINE void add_quarters(const cruet_sum *sum, size_t first, unsigned pairs,
                                const vector *sums, size_t fresh) {
     uint8_t *out = sum->out + first * sum->out_stride + sum->width - QUARTER;
-    const vector mask = repeated(UINT64_MAX << 8 * (QUARTER - fresh));
+    const size_t covered = QUARTER - fresh;
+    const vector mask = repeated(UINT64_MAX << 8 * covered);
     uint64_t words[2 * QUARTER_PAIRS * QUARTER_SUMS];
     CRUET_UNROLL
     for (unsigned p = 0; p < pairs; p += QUARTER_PAIRS)
@@ -91,12 +102,13 @@ CRUET_INLINE void quarter_tile(const cruet_sum *sum, size_t first, unsigned pair
     size_t t = sum->terms;
     for (; t >= STEP; t -= STEP, cell += STEP * cell_stride, multipliers += STEP * row_bytes)
         add_quarter_step(sums, pairs, multipliers, cell, cell_stride);
-    if (t)
+    if (t) /* an odd term out, which has zero for its `next` */
         add_quarter_products(sums, pairs, multipliers, cruet_load64(cell), 0);
     add_quarters(sum, first, pairs, sums, fresh);
 }
 
-/* With `quarter`, the few bytes after the strip are done in the same pass. */
+/* One strip of `pairs` pairs, from output `first`. `half` is s.half as a constant. With `quarter`,
+ * the `beyond` bytes after the strip are done in the same pass. */
 CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, unsigned pairs, strip s,
                               bool half, bool quarter) {
     const size_t beyond = sum->width - strip_end(s);
@@ -113,7 +125,7 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, unsigned pairs
         sums[p][0] = sums[p][1] = repeated(0);
 
     size_t t = sum->terms;
-    const size_t quarter_at = VECTOR + beyond - QUARTER;
+    const size_t quarter_at = VECTOR + beyond - QUARTER; /* from the strip's start */
     vector quarters[QUARTER_SUMS] = {{0}};
     const size_t cell_step = STEP * cell_stride, row_step = STEP * row_bytes;
     for (; REGISTERS > 16 && t >= 2 * STEP; t -= 2 * STEP) {
@@ -148,7 +160,7 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, unsigned pairs
         if (c % 2 == 0 && half)
             pair[1] = high_lane(pair[0]);
 #endif
-        if (c % 2 == 0)
+        if (c % 2 == 0) /* from `low` and `high` to outputs c and c + 1 */
             trade_nibbles(&pair[0], &pair[1]);
         pair[c % 2] = plus_strip(pair[c % 2], out + c * out_stride, s);
         if (!loads_first)
@@ -162,6 +174,8 @@ CRUET_INLINE void paired_tile(const cruet_sum *sum, size_t first, unsigned pairs
         add_quarters(sum, first, pairs, quarters, beyond);
 }
 
+/* Covers the width with strips. A last 8 bytes or fewer are a quarter, which joins the strip before
+ * it if the registers allow. */
 CRUET_INLINE void paired_tiles(const cruet_sum *sum, size_t first, unsigned pairs) {
     for (size_t at = 0; at < sum->width;) {
         if (sum->width - at <= QUARTER) {

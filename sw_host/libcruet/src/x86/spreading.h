@@ -1,6 +1,10 @@
 /* The stream, with the products of a spreading between its rounds. AES then sets the pace alone:
  * the products' loads, stores and additions use what it leaves idle.
  *
+ * A shared batch makes SHARED_BYTES of the stream, and multiplies as many bytes of the cell. It has
+ * as many registers as rounds, so that is one register's worth of products to a round. A product is
+ * a whole vector, and so follows every round, or every other one if `blocks` is half a vector.
+ *
  * The including file supplies what stream.h needs, and the type `factor`, with
  * load_factor(multiplier) and times(factor, vector). */
 #ifndef CRUET_SPREADING_H
@@ -13,6 +17,9 @@ enum {
     SHARED_BYTES = SHARED_BATCH * sizeof(blocks),
     ROUNDS_TO_A_PRODUCT = VECTOR / sizeof(blocks)
 };
+
+_Static_assert(SHARED_BATCH == FULL_ROUNDS - SKIPPED_ROUNDS,
+               "the products must cover SHARED_BYTES");
 
 typedef struct {
     factor by;
@@ -30,11 +37,11 @@ CRUET_INLINE void finish_shared_batch(run *r, const product *p, size_t at) {
     for (unsigned b = 0; b < SHARED_BATCH; b++)
         states[b] = load_blocks(r->starts + sizeof(blocks) * b) ^ as_blocks(r->offset);
     CRUET_UNROLL
-    for (unsigned round = SKIPPED_ROUNDS + 1; round <= 10; round++) {
+    for (unsigned round = FIRST_ROUND; round <= FULL_ROUNDS; round++) {
         const blocks key = as_blocks(load_half(r->aes->round_keys[round]));
         CRUET_UNROLL
         for (unsigned b = 0; b < SHARED_BATCH; b++) {
-            if (round == 10)
+            if (round == FULL_ROUNDS)
                 store_blocks(r->out + sizeof(blocks) * b, aes_round(states[b], key, true));
             else
 #ifdef CRUET_EMULATE_GFNI
@@ -44,10 +51,10 @@ CRUET_INLINE void finish_shared_batch(run *r, const product *p, size_t at) {
                 __asm__ volatile("vaesenc %1, %0, %0" : "+v"(states[b]) : "v"(key));
 #endif
         }
-        if ((round + 1) % ROUNDS_TO_A_PRODUCT == 0) {
+        if ((round - FIRST_ROUND) % ROUNDS_TO_A_PRODUCT == 0) {
             add_product_at(p, at);
             at += VECTOR;
-            __asm__ volatile("" ::: "memory");
+            __asm__ volatile("" ::: "memory"); /* and the product's accesses between the rounds */
         }
     }
     r->out += SHARED_BYTES;
@@ -68,14 +75,14 @@ CRUET_INLINE void make_stream_and_spread(const cruet_stream *stream, uint8_t *ou
     size_t at = 0;
     while (count) {
         begin_run(&r, stream, &first, &count);
-        if (r.aes->rounds != 10) {
-            finish_run(&r, 4, false);
+        if (r.aes->rounds != FULL_ROUNDS) {
+            finish_run(&r, REDUCED_ROUNDS, false);
             continue;
         }
         for (; r.count >= SHARED_BATCH * REGISTER_BLOCKS && at + SHARED_BYTES <= whole;
              at += SHARED_BYTES)
             finish_shared_batch(&r, &p, at);
-        finish_run(&r, 10, false);
+        finish_run(&r, FULL_ROUNDS, false);
     }
     for (; at < whole; at += VECTOR)
         add_product_at(&p, at);

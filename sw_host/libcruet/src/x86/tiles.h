@@ -1,4 +1,11 @@
-/* combine and spread, cut into tiles whose sums stay in registers. The including file supplies:
+/* combine and spread, cut into tiles whose sums stay in registers.
+ *
+ * A tile is a few outputs by a few strips, and takes one pass over the terms. sums[c][v] is strip v
+ * of its output c. A term's strips are made into operands once, and serve every output; the
+ * multipliers of those outputs are neighbours in the term's row of the weights. A tile has at most
+ * REGISTERS / 2 sums, which leaves the rest for operands and multipliers.
+ *
+ * The including file supplies:
  *
  *     MULTIPLIER                      bytes in a multiplier
  *     operand, to_operand(v, half)    a strip made ready to be multiplied
@@ -11,16 +18,19 @@
 
 enum {
     MAX_TILE_OUTPUTS = 8,
-    MAX_TILE_VECTORS = 4
+    MAX_TILE_VECTORS = 4,
+    UNROLLED_TERMS = 4,
+    MAX_SPREAD_VECTORS = 3
 };
 
 /* For `outputs` outputs from `first`: `vectors` whole strips from `at`, and then the strip `last`.
- */
+ * `half` is last.half as a constant. */
 CRUET_INLINE void tile(const cruet_sum *sum, size_t first, unsigned outputs, size_t at,
                        unsigned vectors, strip last, bool half) {
     const uint8_t *cell = sum->cells + at;
     const uint8_t *multipliers = sum->weights.multipliers + first * MULTIPLIER;
     const size_t cell_stride = sum->cell_stride, row_bytes = sum->weights.row_bytes;
+    /* Negative if `last` is the only strip, and was moved back to end with the cell. */
     const ptrdiff_t last_at = (ptrdiff_t)last.at - (ptrdiff_t)at;
     last.at = 0;
     last.half = half;
@@ -75,6 +85,7 @@ CRUET_INLINE size_t run_tile(const cruet_sum *sum, size_t first, unsigned output
     return strip_end(last);
 }
 
+/* This, eight_outputs and one_output cover some strips from `at`, and return where they end. */
 static size_t four_outputs(const cruet_sum *sum, size_t first, size_t at) {
     return sum->width - at > VECTOR ? run_tile(sum, first, 4, at, 2)
                                     : run_tile(sum, first, 4, at, 1);
@@ -97,9 +108,10 @@ CRUET_INLINE void one_vector(const cruet_sum *sum, size_t first, size_t at, size
     uint8_t *out = sum->out + first * sum->out_stride + at;
     vector total = load(out);
     size_t t = sum->terms;
-    for (; t >= 4; t -= 4, cell += 4 * cell_stride, multiplier += 4 * row_bytes) {
+    for (; t >= UNROLLED_TERMS; t -= UNROLLED_TERMS, cell += UNROLLED_TERMS * cell_stride,
+                                multiplier += UNROLLED_TERMS * row_bytes) {
         CRUET_UNROLL
-        for (unsigned i = 0; i < 4; i++)
+        for (unsigned i = 0; i < UNROLLED_TERMS; i++)
             total = add_product(total, to_operand(load(cell + i * cell_stride), false),
                                 multiplier + i * row_bytes, false);
     }
@@ -110,6 +122,7 @@ CRUET_INLINE void one_vector(const cruet_sum *sum, size_t first, size_t at, size
 
 static size_t one_output(const cruet_sum *sum, size_t first, size_t at) {
     if (sum->width - at == VECTOR) {
+        /* Constant strides become offsets in the instructions. */
         if (sum->cell_stride == VECTOR && sum->weights.row_bytes == MULTIPLIER)
             one_vector(sum, first, at, VECTOR, MULTIPLIER);
         else
@@ -117,9 +130,10 @@ static size_t one_output(const cruet_sum *sum, size_t first, size_t at) {
         return sum->width;
     }
     const strip whole = strip_from(0, VECTOR);
-    for (strip last = whole; sum->width - at > 4 * VECTOR; at += 4 * VECTOR) {
-        last.at = at + 3 * VECTOR;
-        tile(sum, first, 1, at, 3, last, false);
+    for (strip last = whole; sum->width - at > MAX_TILE_VECTORS * VECTOR;
+         at += MAX_TILE_VECTORS * VECTOR) {
+        last.at = at + (MAX_TILE_VECTORS - 1) * VECTOR;
+        tile(sum, first, 1, at, MAX_TILE_VECTORS - 1, last, false);
     }
     const size_t left = sum->width - at;
     if (left > 3 * VECTOR)
@@ -144,14 +158,15 @@ static void combine_unpaired(const cruet_sum *sum) {
 }
 
 #ifndef CRUET_WIDE
+/* With one term there are no sums to keep, so here it is the operands that stay in registers. */
 CRUET_INLINE void spread_tile(uint8_t *out, size_t out_stride, size_t outputs,
                               const uint8_t *multipliers, const uint8_t *cell, unsigned vectors) {
-    operand x[3];
+    operand x[MAX_SPREAD_VECTORS];
     CRUET_UNROLL
     for (unsigned v = 0; v < vectors; v++)
         x[v] = to_operand(load(cell + v * VECTOR), false);
     for (size_t c = 0; c < outputs; c++) {
-        vector sums[3];
+        vector sums[MAX_SPREAD_VECTORS];
         CRUET_UNROLL
         for (unsigned v = 0; v < vectors; v++)
             sums[v] = add_product(load(out + c * out_stride + v * VECTOR), x[v],
@@ -165,8 +180,8 @@ CRUET_INLINE void spread_tile(uint8_t *out, size_t out_stride, size_t outputs,
 static void spread(const cruet_gf *gf, uint8_t *out, size_t out_stride, size_t outputs,
                    const uint8_t *multipliers, const uint8_t *cell, size_t width) {
     size_t at = 0;
-    for (; at + 3 * VECTOR <= width; at += 3 * VECTOR)
-        spread_tile(out + at, out_stride, outputs, multipliers, cell + at, 3);
+    for (; at + MAX_SPREAD_VECTORS * VECTOR <= width; at += MAX_SPREAD_VECTORS * VECTOR)
+        spread_tile(out + at, out_stride, outputs, multipliers, cell + at, MAX_SPREAD_VECTORS);
     for (; at + 2 * VECTOR <= width; at += 2 * VECTOR)
         spread_tile(out + at, out_stride, outputs, multipliers, cell + at, 2);
     for (; at + VECTOR <= width; at += VECTOR)

@@ -15,6 +15,8 @@
 enum {
     QUARTER = 8,
     HALF = 16,
+    HIGH_LANE = 0xf0,   /* a blend of 32-bit words that replaces the second lane */
+    SWAP_MIDDLE = 0xd8, /* a permutation of four 64-bit words into the order 0, 2, 1, 3 */
 #ifdef CRUET_AVX512
     REGISTERS = 32
 #else
@@ -58,12 +60,21 @@ CRUET_INLINE vector low_nibbles(vector v) {
 /* mix_nibbles takes the low nibbles of `low` and the high nibbles of `high`. In AVX-512 each of
  * these two is one instruction, given by its truth table. */
 #if defined(CRUET_AVX512) && !defined(CRUET_EMULATE_GFNI)
+/* A function's truth table is its value on these three bytes. */
+enum {
+    INPUT_A = 0xf0,
+    INPUT_B = 0xcc,
+    INPUT_C = 0xaa,
+    A_IF_C_ELSE_B = (INPUT_A & INPUT_C) | (INPUT_B & ~INPUT_C),
+    SUM_OF_THREE = INPUT_A ^ INPUT_B ^ INPUT_C
+};
+
 CRUET_INLINE vector mix_nibbles(vector low, vector high) {
-    return by_truth_table(low, high, repeated(LOW_NIBBLES), 0xe4);
+    return by_truth_table(low, high, repeated(LOW_NIBBLES), A_IF_C_ELSE_B);
 }
 
 CRUET_INLINE vector accumulate_two(vector sum, vector a, vector b) {
-    return by_truth_table(sum, a, b, 0x96);
+    return by_truth_table(sum, a, b, SUM_OF_THREE);
 }
 #else
 CRUET_INLINE vector mix_nibbles(vector low, vector high) {

@@ -78,6 +78,7 @@ CRUET_INLINE size_t strip_end(strip s) {
     return s.at + (s.half ? HALF : VECTOR);
 }
 
+/* A mask of all but the first `overlap` bytes: a window on a vector of zeros and one of ones. */
 CRUET_INLINE vector without_first(size_t overlap) {
     static const uint64_t window[8] = {0, 0, 0, 0, ~0ull, ~0ull, ~0ull, ~0ull};
     return load((const uint8_t *)window + VECTOR - overlap);

@@ -60,6 +60,7 @@ CRUET_INLINE vector words_in_both_halves(const uint8_t *words, unsigned count) {
     const vector two = in_every_lane(load_half(words));
     if (count == 2)
         return two;
+    /* Three words, with no read of a fourth: the third goes to words 2 and 3 of each half. */
     return WIDE(mask_blend_epi64)(0xcc, two, repeated(cruet_load64(words + HALF)));
 }
 
