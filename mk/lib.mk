@@ -11,5 +11,5 @@ libcruet: ## build the shared and static C libraries in build/libcruet
 install-libcruet: libcruet ## install them, with headers, under PREFIX (default /usr/local)
 	cmake --install build/libcruet --prefix '$(PREFIX)'
 
-bench-peer: setup ## time libcruet beside its first release and liboqs: build/report/{release,peer}.json
-	$(PYTHON) -m sw_host.libcruet.bench.peer --backend '$(BACKEND)'
+bench-peer: setup ## time libcruet beside liboqs: build/report/peer.json
+	$(PYTHON) -m scripts.figures.x86 --backend '$(BACKEND)'

@@ -89,6 +89,8 @@ static bool peer_verify(void *state, size_t message) {
 static void measure(const char *name, const char *backend, double seconds) {
     bench b = {.backend = backend};
     require(!cruet_alg_find(&b.alg, name), "finding the instance", name);
+    /* A set has one name in both rounds, and this liboqs has only round 2. */
+    require(cruet_alg_param(b.alg, CRUET_PARAM_ROUND) == 2, "finding its round in liboqs", name);
     const char *peer_name = cruet_alg_text(b.alg, CRUET_TEXT_LIBOQS_NAME);
     require(peer_name && (b.peer = OQS_SIG_new(peer_name)), "finding it in liboqs", name);
     b.workspace_size = cruet_workspace_size(b.alg, CRUET_OP_ALL);

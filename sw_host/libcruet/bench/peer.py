@@ -1,47 +1,25 @@
-"""Time libcruet beside its first release and beside liboqs, and write the reports and tables."""
+"""Time libcruet beside liboqs."""
 
 import json
-import platform
-import re
 import subprocess
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from math import ceil
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
 
-import click
-
-from cruet import CruetError, find_algorithm, list_algorithms, paths
 from cruet.crypto import library
-from cruet.crypto.context import backends
 from cruet.toolchain import tools
 from cruet.toolchain.cache import cached_build, files_under
-from scripts import markdown
 
-from . import liboqs, release
+from . import liboqs
 
 HERE = Path(__file__).parent
-MANUAL = paths.ROOT / "docs" / "performance-x86.md"
 OPS = ("keygen", "sign", "verify")
 
 UOV_SETS = ("Ip", "Is", "III", "V")
-MAYO = [f"mayo-r3-{name}" for name in "1235"]
-HEADLINE = [*(f"uov-r3-{name}-pkc-skc" for name in UOV_SETS), *MAYO]
 #: What liboqs 0.13.0 has.
 ROUND_2 = [
     *(f"uov-r2-{name}-{form}" for name in UOV_SETS for form in ("classic", "pkc", "pkc-skc")),
     *(f"mayo-r2-{name}" for name in "1235"),
 ]
-
-README = """\
-- **x86**, [measured](docs/performance-x86.md) on `{0}` against liboqs 0.13.0's round-2 AVX2 code,
-  as geometric means: UOV makes keys {1:.1f} times as fast, verifies {3:.1f} times and signs from an
-  expanded key {2:.1f} times, and MAYO runs {4:.1f} times as fast. UOV signs from a compact key
-  {5:.0f} times as fast as that code's signer, which its authors have since replaced. Their round-3
-  code is faster, and is not measured here.
-"""
 
 
 @dataclass(frozen=True)
@@ -58,145 +36,21 @@ class Row:
         return self.peer_us / self.ours_us
 
 
-def _program(name: str, *inputs: str | Path) -> Path:
-    sources = [HERE / f"{name}.c", HERE / "turns.c"]
+def _program() -> Path:
+    peer, ours, headers = liboqs.native(), library.location(), library.SOURCE / "include"
+    sources = [HERE / "peer.c", HERE / "turns.c"]
+    options = ["-O2", "-pthread", f"-I{headers}", f"-I{peer / 'include'}"]
+    libraries = [str(ours), f"-Wl,-rpath,{ours.parent}", str(peer / "lib/liboqs.a")]
 
     def build(folder: Path) -> None:
-        command = ["cc", "-O2", "-pthread", f"-I{library.SOURCE / 'include'}", *sources, *inputs]
-        tools.run([*command, "-o", folder / name], folder / "build.log")
+        command = ["cc", *options, *map(str, sources), *libraries]
+        tools.run([*command, "-o", folder / "peer"], folder / "build.log")
 
-    watched = [*sources, HERE / "turns.h", *files_under(library.SOURCE / "include")]
-    return cached_build(f"bench-{name}", watched, build, " ".join(map(str, inputs))) / name
-
-
-def _race(command: Sequence[object], names: Iterable[str]) -> Iterator[Row]:
-    for name in names:
-        print(f"Measuring {name}", file=sys.stderr)
-        output = subprocess.check_output([*map(str, command), name])
-        yield from (Row(**json.loads(line)) for line in output.splitlines())
+    watched = [*sources, HERE / "turns.h", *files_under(headers)]
+    return cached_build("bench-peer", watched, build, " ".join(libraries)) / "peer"
 
 
-def against_release(backend: str, seconds: float, names: Iterable[str]) -> list[Row]:
-    """With no `backend`, each library takes its own fastest."""
-    sides = [library.location(), backend, release.shared_library(), backend]
-    return list(_race([_program("release", "-ldl"), *sides, seconds], names))
-
-
-def against_liboqs(backend: str, seconds: float, names: Iterable[str]) -> list[Row]:
-    peer, ours = liboqs.native(), library.location()
-    inputs: list[str | Path] = [
-        f"-I{peer / 'include'}",
-        ours,
-        f"-Wl,-rpath,{ours.parent}",
-        peer / "lib/liboqs.a",
-    ]
-    return list(_race([_program("peer", *inputs), backend, seconds], names))
-
-
-def _times(rows: Sequence[Row]) -> str:
-    cells = {(row.alg, row.op): f"{row.ours_us:,.1f} ({row.speedup:.2f})" for row in rows}
-    names = dict.fromkeys(row.alg for row in rows)
-    lines = ([f"`{name}`", *(cells[name, op] for op in OPS)] for name in names)
-    return markdown.table([f"instance, on `{rows[0].backend}`", *OPS], lines, range(1, 4))
-
-
-def _summary(groups: dict[str, list[Row]]) -> str:
-    lines = []
-    for label, rows in groups.items():
-        least = min(rows, key=lambda row: row.speedup)
-        mean = geometric_mean(row.speedup for row in rows)
-        lines.append([label, f"{mean:.2f}", f"{least.speedup:.2f}", f"`{least.alg}` {least.op}"])
-    return markdown.table(["operations", "geometric mean", "least", "which"], lines, (1, 2))
-
-
-def _machine() -> str:
-    info = Path("/proc/cpuinfo")
-    text = info.read_text() if info.exists() else ""
-    found = dict(re.findall(r"(?m)^(model name|cpu family|model)\s*: (.*)", text))
-    name = "{model name} (family {cpu family}, model {model})".format_map(found) if found else ""
-    compiler = subprocess.check_output(["cc", "--version"], text=True).splitlines()[0]
-    return (
-        f"Processor: {name or platform.machine()}, whose fastest back end is `{backends()[0]}`.\n"
-        f"Compiler: {compiler}.\n"
-    )
-
-
-def _workspaces() -> str:
-    lib = library.load()
-    kinds = (lib.CRUET_OP_KEYGEN, lib.CRUET_OP_SIGN, lib.CRUET_OP_VERIFY)
-    lines = []
-    for name in HEADLINE:
-        sizes = (lib.cruet_workspace_size(find_algorithm(name).handle, kind) for kind in kinds)
-        lines.append([f"`{name.removesuffix('-pkc-skc')}`", *(ceil(size / 1024) for size in sizes)])
-    return markdown.table(["set", *OPS], lines, range(1, 4))
-
-
-def _publish(name: str, text: str) -> None:
-    print(text)
-    markdown.publish(MANUAL, name, text)
-
-
-def _write_report(name: str, rows: Iterable[Row]) -> None:
-    report = paths.BUILD / "report" / f"{name}.json"
-    report.parent.mkdir(parents=True, exist_ok=True)
-    report.write_text(json.dumps(list(map(asdict, rows)), indent=1) + "\n")
-
-
-def _compare_with_release(seconds: float) -> None:
-    others = [each.name for each in list_algorithms() if each.name not in HEADLINE]
-    headline = against_release("", seconds, HEADLINE)
-    rest = against_release("", seconds / 10, others)
-    _write_report("release", headline + rest)
-    groups = {"the table above": headline, f"the other {len(others)} instances": rest}
-    for backend in ("gfni", "avx2"):
-        if backend in backends():
-            rows = headline
-            if backend != backends()[0]:
-                rows = against_release(backend, seconds / 2, HEADLINE)
-                groups[f"the table's instances, both on `{backend}`"] = rows
-            signing = [row for row in rows if row.alg in MAYO and row.op == "sign"]
-            groups[f"round-3 MAYO signing, both on `{backend}`"] = signing
-    _publish("release", f"{_times(headline)}\n{_summary(groups)}")
-
-
-def _compare_with_liboqs(backend: str, seconds: float) -> None:
-    rows = against_liboqs(backend, seconds, ROUND_2)
-    _write_report("peer" if backend == "avx2" else f"peer-{backend}", rows)
-    _publish_liboqs(rows)
-
-
-def _publish_liboqs(rows: Sequence[Row]) -> None:
-    uov = [row for row in rows if row.alg.startswith("uov")]
-    compact = [row for row in uov if row.op == "sign" and row.alg.endswith("skc")]
-    groups = {
-        "UOV key generation": [row for row in uov if row.op == "keygen"],
-        "UOV signing from an expanded key": [r for r in uov if r.op == "sign" and r not in compact],
-        "UOV verification": [row for row in uov if row.op == "verify"],
-        "MAYO": [row for row in rows if row not in uov],
-        "UOV signing from a compact key": compact,
-    }
-    _publish("liboqs", f"{_times(rows)}\n{_summary(groups)}")
-    means = (geometric_mean(row.speedup for row in group) for group in groups.values())
-    markdown.publish(paths.ROOT / "README.md", "x86", README.format(rows[0].backend, *means))
-
-
-@click.command()
-@click.option("--backend", default="avx2", show_default=True, help="Ours, against liboqs.")
-@click.option("--seconds", default=0.5, show_default=True, help="Time spent on each operation.")
-def main(backend: str, seconds: float) -> None:
-    """Time libcruet beside its first release and beside liboqs."""
-    if backend not in backends():
-        raise click.BadParameter(
-            f"this processor has {', '.join(backends())}", param_hint="BACKEND"
-        )
-    try:
-        _compare_with_release(seconds)
-        _compare_with_liboqs(backend, seconds)
-        _publish("machine", _machine())
-        markdown.publish(MANUAL.with_name("c-api.md"), "workspace", _workspaces())
-    except CruetError as error:
-        raise click.ClickException(str(error)) from error
-
-
-if __name__ == "__main__":
-    main()
+def measure(instance: str, backend: str, seconds: float) -> list[Row]:
+    """A row for each of OPS, which gets about `seconds`, and enough turns to use every message."""
+    output = subprocess.check_output([_program(), backend, str(seconds), instance])
+    return [Row(**json.loads(line)) for line in output.splitlines()]
