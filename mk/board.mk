@@ -6,6 +6,7 @@ registers: setup ## regenerate the files that come from the register map, the So
 	$(PYTHON) -m scripts.generate.registers
 	$(PYTHON) -m scripts.generate.protocol
 	$(PYTHON) -m scripts.generate.instances
+	$(PYTHON) -m scripts.generate.provider
 	$(PYTHON) -m scripts.generate.soc_header
 	$(PYTHON) -m scripts.generate.fusesoc
 

@@ -7,10 +7,12 @@ import pytest
 from cruet import paths
 from cruet.hdl.builds import RTL, all_builds, core_sources
 from cruet.toolchain import tools
-from scripts.generate import fusesoc, instances, protocol, registers, soc_header
+from scripts.generate import fusesoc, instances, protocol, provider, registers, soc_header
 
 
-@pytest.mark.parametrize("generator", [registers, protocol, instances, soc_header, fusesoc])
+@pytest.mark.parametrize(
+    "generator", [registers, protocol, instances, provider, soc_header, fusesoc]
+)
 def test_generated_files_are_current(generator):
     for path, text in generator.generated_files().items():
         assert path.read_text() == text, f"{path} is stale; run `make registers`"

@@ -11,8 +11,6 @@ from cruet.agent import wire
 from cruet.agent.wire import Frame, FrameError, Value
 from cruet.errors import CruetError, LinkError
 
-#: A working agent sends something several times a second, however long the device takes.
-_SILENCE_SECONDS = 60.0
 _LEAST_SILENCE_SECONDS = 5.0
 
 
@@ -24,7 +22,7 @@ class Connection:
 
     def __init__(self, path: Path, timeout: float | None) -> None:
         self._path = path
-        self._silence = max(timeout or _SILENCE_SECONDS, _LEAST_SILENCE_SECONDS)
+        self._silence = max(timeout or wire.SILENCE_SECONDS, _LEAST_SILENCE_SECONDS)
         self._idle: tuple[socket.socket, int] | None = (self._connect(), os.getpid())
 
     def request(

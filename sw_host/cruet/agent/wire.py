@@ -7,18 +7,36 @@ import struct
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from cruet import errors
 from cruet.errors import CruetError, UnsupportedError, UsageError
 
 VERSION = 1
+LENGTH = struct.Struct(">I")  # of a frame, and of a field
 MAX_FRAME_BYTES = 16 * 2**20
 MAX_FIELDS = 32
 MAX_MESSAGES = 256
 #: The agent keeps this much of a request's messages in memory, and the rest on disk.
 IN_MEMORY_BYTES = 2**20
 MAX_SIGNATURE_BYTES = 4096  # longer than any that is valid
+#: A working agent sends something several times a second, however long the device takes.
+SILENCE_SECONDS = 60
+
+SOCKET_VARIABLE = "CRUET_AGENT"
+FOLDER_VARIABLE = "XDG_RUNTIME_DIR"
+SOCKET_IN_FOLDER = "cruet/agent.sock"
+
+#: Every field. mypy lets no other be read, and the provider's names are generated from these.
+FieldName = Literal[
+    "version", "op", "timeout-ms",
+    "data", "end", "more", "drop",
+    "notice", "progress", "done", "total",
+    "status", "error", "no-room",
+    "alg", "secret", "public", "sealed", "pin", "slot", "fingerprint", "seed", "random",
+    "allow-broken", "check", "cold", "dry-run", "force", "hash-on", "touch",
+    "signature", "report", "reports", "slots", "labels", "info", "passed",
+]  # fmt: skip
 
 OK = "ok"
 
@@ -35,7 +53,6 @@ STATUSES: dict[str, type[CruetError]] = {
     "device": errors.DeviceError,
 }
 
-_LENGTH = struct.Struct(">I")
 _READ_BYTES = 2**20
 _CREDENTIALS = struct.Struct("iII")  # process, user, group
 
@@ -57,30 +74,30 @@ class Frame:
     def __init__(self, fields: Mapping[str, bytes]) -> None:
         self._fields = fields
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: FieldName) -> bool:
         return name in self._fields
 
-    def get(self, name: str) -> bytes | None:
+    def get(self, name: FieldName) -> bytes | None:
         return self._fields.get(name)
 
-    def data(self, name: str) -> bytes:
+    def data(self, name: FieldName) -> bytes:
         if name not in self._fields:
             raise UsageError(f"a frame lacks its `{name}` field")
         return self._fields[name]
 
-    def text(self, name: str) -> str:
+    def text(self, name: FieldName) -> str:
         return self.data(name).decode(errors="replace")
 
-    def number(self, name: str) -> int:
+    def number(self, name: FieldName) -> int:
         digits = self.data(name).removeprefix(b"-")
         if not digits.isdigit() or len(digits) > 20:
             raise UsageError(f"the `{name}` field is not a number")
         return int(self.data(name))
 
-    def optional_number(self, name: str) -> int | None:
+    def optional_number(self, name: FieldName) -> int | None:
         return self.number(name) if name in self else None
 
-    def json(self, name: str) -> Any:
+    def json(self, name: FieldName) -> Any:
         return json.loads(self.data(name))
 
 
@@ -89,11 +106,11 @@ def encode(fields: Mapping[str, Value]) -> bytes:
     for name, value in fields.items():
         if value is not None and value is not False:
             data = _as_bytes(value)
-            parts += [bytes([len(name)]), name.encode(), _LENGTH.pack(len(data)), data]
+            parts += [bytes([len(name)]), name.encode(), LENGTH.pack(len(data)), data]
     length = sum(map(len, parts))
     if length > MAX_FRAME_BYTES:
         raise UnsupportedError(_too_long(length))
-    return b"".join([_LENGTH.pack(length), *parts])
+    return b"".join([LENGTH.pack(length), *parts])
 
 
 def decode(body: bytes) -> Frame:
@@ -102,7 +119,7 @@ def decode(body: bytes) -> Frame:
     at = 0
     while at < len(body):
         name_end = at + 1 + body[at]
-        start = name_end + _LENGTH.size
+        start = name_end + LENGTH.size
         name = body[at + 1 : name_end].decode(errors="replace")
         at = start + int.from_bytes(body[name_end:start])
         if at > len(body) or name in fields or len(fields) == MAX_FIELDS:
@@ -113,7 +130,7 @@ def decode(body: bytes) -> Frame:
 
 def receive(connection: socket.socket) -> Frame:
     """Raises EOFError if the other side has hung up."""
-    (length,) = _LENGTH.unpack(_read(connection, _LENGTH.size))
+    (length,) = LENGTH.unpack(_read(connection, LENGTH.size))
     if length > MAX_FRAME_BYTES:
         raise FrameError(_too_long(length))
     return decode(_read(connection, length))
@@ -132,11 +149,13 @@ def raise_if_refused(reply: Frame) -> None:
 def socket_path(given: str | None = None) -> Path:
     if sys.platform != "linux":
         raise UnsupportedError("the agent runs only on Linux")
-    if named := given or os.environ.get("CRUET_AGENT"):
+    if named := given or os.environ.get(SOCKET_VARIABLE):
         return Path(named)
-    if folder := os.environ.get("XDG_RUNTIME_DIR"):
-        return Path(folder, "cruet", "agent.sock")
-    raise UsageError("XDG_RUNTIME_DIR is not set, so set CRUET_AGENT to the agent's socket")
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        return Path(folder, SOCKET_IN_FOLDER)
+    raise UsageError(
+        f"{FOLDER_VARIABLE} is not set, so set {SOCKET_VARIABLE} to the agent's socket"
+    )
 
 
 def peer_process(connection: socket.socket) -> int | None:

@@ -15,7 +15,8 @@ from cruet.errors import KeyFileError
 from cruet.keyfile import der, foreign
 
 #: What we write. OpenSSL gives scrypt only 32 MB, and not every reader has it at all.
-ITERATIONS = 600_000
+ITERATIONS = 600_000  # OWASP's figure for PBKDF2 with HMAC-SHA-256
+SALT_BYTES = 16
 
 #: What we read. Each is some seconds of work.
 MAX_ITERATIONS = 10_000_000
@@ -112,7 +113,8 @@ class Scheme:
 
 def encrypt(plaintext: bytes, passphrase: bytes) -> der.Encrypted:
     hmac = der.PlainIdentifier(oid=der.ObjectIdentifier(_HMAC_SHA256), null=asn1.Null())
-    derivation = _Pbkdf2(salt=os.urandom(16), iterations=ITERATIONS, key_bytes=None, hmac=hmac)
+    salt = os.urandom(SALT_BYTES)
+    derivation = _Pbkdf2(salt=salt, iterations=ITERATIONS, key_bytes=None, hmac=hmac)
     parameters = _Pbes2(
         derivation=_identifier(_PBKDF2, derivation),
         cipher=_identifier(_AES_256_CBC, os.urandom(_CIPHERS[_AES_256_CBC].block_bytes)),

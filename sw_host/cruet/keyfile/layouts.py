@@ -3,24 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cruet.crypto.algorithms import Algorithm, algorithms_with_oid, find_algorithm
+from cruet.crypto.algorithms import Algorithm, find_algorithm
 from cruet.crypto.keys import PublicKey, SecretKey
 from cruet.crypto.pairing import damaged, is_intact
 from cruet.errors import KeyFileError, UsageError
 from cruet.keyfile import der, foreign
-
-
-def _bouncy_castle_names() -> dict[str, list[str]]:
-    """Its UOV OIDs mean round 2, unless one more arc gives the round. Is is the same in both."""
-    names = {}
-    forms = ("classic", "pkc", "pkc-skc")
-    instances = [(size, form) for size in ("Is", "Ip", "III", "V") for form in forms]
-    for number, (size, form) in enumerate(instances, 1):
-        for arc, rounds in {"": (2, 3), ".2": (2, 3), ".3": (3, 2)}.items():
-            names[f"1.3.6.1.4.1.22554.2.14.{number}{arc}"] = [
-                f"uov-r{round}-{size}-{form}" for round in rounds[: 2 if size == "Is" else 1]
-            ]
-    return names
+from cruet.keyfile.oids import algorithms_meant_by, spans_rounds
 
 
 @dataclass(repr=False, eq=False)
@@ -49,7 +37,7 @@ class Found:
         if keys and not intact:
             raise _parts_differ() if keys[0].public else damaged(keys[0].algorithm)
         fitting = [key.algorithm for key in intact]
-        if _spans_rounds(fitting) and not (stated and binding):
+        if spans_rounds(fitting) and not (stated and binding):
             raise KeyFileError(
                 "the key's round is unknown: it is a seed alone, and signing under both rounds "
                 "would reveal it; bind it to one with `cruet key convert KEY --out NEW --alg` and "
@@ -77,26 +65,20 @@ class Found:
             return fitting.index(stated)
         if stated:
             raise KeyFileError(f"the key is for {names}, and must not be used as {stated}")
-        if _spans_rounds(fitting):
+        if spans_rounds(fitting):
             raise KeyFileError(f"the key's round is unknown; pass --alg {names}")
         return 0
 
 
-def _spans_rounds(algorithms: list[Algorithm]) -> bool:
-    return len({each.n for each in algorithms}) > 1  # Is, with one n, is one scheme in both rounds
-
-
 def needs_public_part(algorithm: Algorithm) -> bool:
     """Whether its secret key alone, under its OID, would fit both rounds."""
-    twins = algorithms_with_oid(algorithm.oid) if algorithm.oid else []
-    return algorithm.compact_secret_key and _spans_rounds(twins)
+    twins = algorithms_meant_by(algorithm.oid) if algorithm.oid else []
+    return algorithm.compact_secret_key and spans_rounds(twins)
 
 
 def find_in(contents: der.Contents, label: str | None) -> Found:
     """`label` is the name on the Algorithm line, if there is one."""
-    candidates = sorted(algorithms_with_oid(contents.oid), key=lambda each: -each.round) or [
-        find_algorithm(name) for name in _bouncy_castle_names().get(contents.oid, [])
-    ]
+    candidates = algorithms_meant_by(contents.oid)
     if not candidates and label is None:
         foreign.refuse_by_oid(contents.oid)
         raise KeyFileError(

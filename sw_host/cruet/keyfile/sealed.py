@@ -10,25 +10,22 @@ from cruet.crypto.keys import PublicKey
 from cruet.errors import KeyFileError, UsageError
 from cruet.io.files import Output, write_files
 from cruet.keyfile import Source, pem, read_with
-from cruet.sealed.key import (
-    HEADER_BYTES,
-    POLICY_PIN,
-    POLICY_TOUCH,
-    SECRET_ID_BYTES,
-    TAG_BYTES,
-    VERSION,
-    SealedKey,
-    Terms,
-    check_sealable,
-)
+from cruet.keyfile.reader import LABELS
+from cruet.link.constants import SEALED_VERSION, SECRET_ID_BYTES, TAG_BYTES
+from cruet.link.protocol import Policy, SealedHeader
+from cruet.sealed.key import SealedKey, Terms, check_sealable
 from cruet.sealed.secret import SECRET_BYTES, DeviceSecret
 from cruet.typecheck import typechecked
 
-SEALED_LABEL = "CRUET SEALED KEY"
+SEALED_LABEL = LABELS["sealed"]
 SECRET_LABEL = "CRUET DEVICE SECRET"
 
+#: What precedes a sealed seed: the header, the secret's id and the tag.
+FIXED_FIELD_BYTES = (SealedHeader.SIZE, SECRET_ID_BYTES, TAG_BYTES)
+CHECKSUM = "sha256"
+CHECKSUM_BYTES = hashlib.new(CHECKSUM).digest_size
+
 _SECRET_VERSION = 1
-_CHECKSUM_BYTES = 32
 
 
 @typechecked
@@ -58,7 +55,7 @@ def encode_sealed_key(key: SealedKey) -> bytes:
     name = key.algorithm.name.encode()
     fields = [key.terms.header(), bytes.fromhex(key.secret_id), key.tag, key.sealed_seed]
     body = b"".join([*fields, bytes([len(name)]), name, key.public.data])
-    return pem.encode(SEALED_LABEL, body + hashlib.sha256(body).digest(), key.algorithm.name)
+    return pem.encode(SEALED_LABEL, body + _checksum(body), key.algorithm.name)
 
 
 @typechecked
@@ -70,18 +67,18 @@ def decode_sealed_key(data: bytes, alg: Algorithm | str | None = None) -> Sealed
 def decode_sealed_block(block: pem.Block, alg: Algorithm | str | None = None) -> SealedKey:
     """The checksum finds damage. Only the secret tells whether a key was altered on purpose."""
     whole = block.decode()
-    body, checksum = whole[:-_CHECKSUM_BYTES], whole[-_CHECKSUM_BYTES:]
-    if len(body) < HEADER_BYTES or hashlib.sha256(body).digest() != checksum:
+    body, checksum = whole[:-CHECKSUM_BYTES], whole[-CHECKSUM_BYTES:]
+    if len(body) < SealedHeader.SIZE or _checksum(body) != checksum:
         raise KeyFileError("the sealed key is damaged or truncated: its checksum is wrong")
     fields = io.BytesIO(body)
-    header = fields.read(HEADER_BYTES)
-    version, policy, seed_bytes = header[:3]
-    if version != VERSION:
-        raise KeyFileError(f"the sealed key has version {version}; it needs a later Cruet")
-    secret_id, tag, seed = map(fields.read, (SECRET_ID_BYTES, TAG_BYTES, seed_bytes))
+    header, secret_id, tag = map(fields.read, FIXED_FIELD_BYTES)
+    stored = SealedHeader.unpack(header)
+    if stored.version != SEALED_VERSION:
+        raise KeyFileError(f"the sealed key has version {stored.version}; it needs a later Cruet")
+    seed = fields.read(stored.seed_bytes)
     name = fields.read(int.from_bytes(fields.read(1))).decode(errors="replace")
     algorithm = _named(name)
-    terms = Terms(algorithm, bool(policy & POLICY_PIN), bool(policy & POLICY_TOUCH))
+    terms = Terms(algorithm, bool(stored.policy & Policy.PIN), bool(stored.policy & Policy.TOUCH))
     if (header, name) != (terms.header(), algorithm.name):
         raise KeyFileError(f"the sealed key was altered: its header is not one for {algorithm}")
     if block.algorithm is not None and _named(block.algorithm) != algorithm:
@@ -108,6 +105,10 @@ def decode_device_secret(data: bytes) -> DeviceSecret:
         if secret.id == body[-SECRET_ID_BYTES:].hex():
             return secret
     raise KeyFileError("the device secret is damaged, or needs a later Cruet")
+
+
+def _checksum(body: bytes) -> bytes:
+    return hashlib.new(CHECKSUM, body).digest()
 
 
 def _only_block(data: bytes, label: str) -> pem.Block:

@@ -7,7 +7,7 @@ from cruet.crypto.keys import PublicKey, SecretKey
 from cruet.crypto.pairing import derive_public_key
 from cruet.errors import KeyFileError
 from cruet.keyfile import der, layouts, passphrases, pem
-from cruet.keyfile.reader import OWN_LABEL
+from cruet.keyfile.reader import LABELS, OWN_LABEL
 from cruet.keyfile.reader import KeyFormat as KeyFormat
 from cruet.sealed.key import SealedKey
 from cruet.typecheck import typechecked
@@ -50,7 +50,7 @@ def encode_key(
     if isinstance(key, SecretKey):
         public = key.public or (layouts.needs_public_part(algorithm) and derive_public_key(key))
         contents += public.data if public else b""
-    label = "PRIVATE KEY" if secret else "PUBLIC KEY"
+    label = LABELS["secret" if secret else "public"]
     if algorithm.oid is None:
         body = der.encode_named(algorithm.name, contents)
     else:

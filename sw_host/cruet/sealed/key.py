@@ -9,16 +9,10 @@ from cruet.crypto.algorithms import Algorithm
 from cruet.crypto.keys import PublicKey
 from cruet.errors import KeyFileError, PinError, UnsupportedError
 from cruet.io.text import BYTE_ORDER_MARK
+from cruet.link.constants import PIN_BYTES, SEALED_VERSION
 
 #: Text, or its UTF-8.
 Pin = str | bytes
-
-VERSION = 1
-POLICY_PIN, POLICY_TOUCH = 1, 2
-HEADER_BYTES = 260
-PIN_BYTES = 64
-TAG_BYTES = 32
-SECRET_ID_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -45,11 +39,15 @@ class Terms:
 
     def header(self) -> bytes:
         """The wire protocol's sealed_header_t."""
-        from cruet.hdl.parameters import parameter_words  # slow to import
+        from cruet.hdl.parameters import parameter_words  # these two are slow to import
+        from cruet.link.protocol import Instance, Policy, SealedHeader
 
-        policy = POLICY_PIN * self.needs_pin | POLICY_TOUCH * self.needs_touch
-        words = (word.to_bytes(2, "little") for word in parameter_words(self.algorithm))
-        return bytes([VERSION, policy, self.algorithm.keygen_random_bytes, 0]) + b"".join(words)
+        return SealedHeader(
+            version=SEALED_VERSION,
+            policy=Policy.PIN * self.needs_pin | Policy.TOUCH * self.needs_touch,
+            seed_bytes=self.algorithm.keygen_random_bytes,
+            instance=Instance(parameter_words(self.algorithm)),
+        ).pack()
 
     def encode(self) -> bytes:
         """The header and the PIN: the wire protocol's seal_terms_t."""

@@ -9,7 +9,8 @@ from cruet.crypto.context import Context
 from cruet.crypto.keys import KeyPair, PublicKey, SecretKey
 from cruet.crypto.pairing import seed_of
 from cruet.errors import KeyFileError
-from cruet.sealed.key import SECRET_ID_BYTES, TAG_BYTES, Pin, SealedKey, Terms
+from cruet.link.constants import SECRET_ID_BYTES, TAG_BYTES
+from cruet.sealed.key import Pin, SealedKey, Terms
 from cruet.typecheck import typechecked
 
 SECRET_BYTES = 32

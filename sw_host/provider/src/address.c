@@ -3,13 +3,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "host.h"
+
 address_t address_updated(const address_t *before) {
     address_t now = *before;
-    const char *named = secure_getenv("CRUET_AGENT"), *folder = secure_getenv("XDG_RUNTIME_DIR");
+    const char *named = secure_getenv(AGENT_VARIABLE),
+               *folder = secure_getenv(AGENT_FOLDER_VARIABLE);
     if (named && *named)
         snprintf(now.named, sizeof now.named, "%s", named);
     if (folder && *folder)
-        snprintf(now.standard, sizeof now.standard, "%s/cruet/agent.sock", folder);
+        snprintf(now.standard, sizeof now.standard, "%s/" AGENT_SOCKET_IN_FOLDER, folder);
     return now;
 }
 

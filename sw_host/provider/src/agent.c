@@ -7,13 +7,9 @@
 
 #include <openssl/crypto.h>
 
-#define VERSION "1"
-
 enum {
-    MAX_FRAME_BYTES = 16 << 20,
     MAX_DATA_BYTES = 1 << 20,
     MAX_FIELDS = 8,
-    LENGTH_BYTES = 4,
 };
 
 field_t text_field(const char *name, const char *text) {
@@ -34,7 +30,7 @@ static uint8_t *put(uint8_t *next, const void *data, size_t len) {
 }
 
 static uint8_t *put_length(uint8_t *next, size_t len) {
-    for (int shift = 8 * (LENGTH_BYTES - 1); shift >= 0; shift -= 8)
+    for (int shift = 8 * (FRAME_LENGTH_BYTES - 1); shift >= 0; shift -= 8)
         *next++ = (uint8_t)(len >> shift);
     return next;
 }
@@ -55,8 +51,8 @@ static bool send_all(const provider_t *provider, int agent, const uint8_t *data,
 static bool send_frame(const provider_t *provider, int agent, const field_t *fields, size_t count) {
     size_t len = 0;
     for (size_t i = 0; i < count; i++)
-        len += 1 + strlen(fields[i].name) + LENGTH_BYTES + fields[i].value.len;
-    uint8_t *frame = allocate(provider, LENGTH_BYTES + len);
+        len += 1 + strlen(fields[i].name) + FRAME_LENGTH_BYTES + fields[i].value.len;
+    uint8_t *frame = allocate(provider, FRAME_LENGTH_BYTES + len);
     if (!frame)
         return false;
     uint8_t *next = put_length(frame, len);
@@ -66,14 +62,15 @@ static bool send_frame(const provider_t *provider, int agent, const field_t *fie
         next =
             put(put_length(next, fields[i].value.len), fields[i].value.data, fields[i].value.len);
     }
-    const bool ok = send_all(provider, agent, frame, LENGTH_BYTES + len);
-    OPENSSL_clear_free(frame, LENGTH_BYTES + len); /* it may hold a PIN */
+    const bool ok = send_all(provider, agent, frame, FRAME_LENGTH_BYTES + len);
+    OPENSSL_clear_free(frame, FRAME_LENGTH_BYTES + len); /* it may hold a PIN */
     return ok;
 }
 
 bool agent_request(const provider_t *provider, int agent, const char *operation,
                    const field_t *fields, size_t count) {
-    field_t all[2 + MAX_FIELDS] = {text_field("version", VERSION), text_field("op", operation)};
+    field_t all[2 + MAX_FIELDS] = {text_field(FIELD_VERSION, AGENT_VERSION),
+                                   text_field(FIELD_OP, operation)};
     if (count > MAX_FIELDS)
         return false;
     memcpy(all + 2, fields, count * sizeof *fields);
@@ -83,7 +80,7 @@ bool agent_request(const provider_t *provider, int agent, const char *operation,
 bool agent_send_data(const provider_t *provider, int agent, span_t data) {
     for (size_t sent = 0; sent < data.len; sent += MAX_DATA_BYTES) {
         const size_t left = data.len - sent;
-        const field_t piece = {"data",
+        const field_t piece = {FIELD_DATA,
                                {data.data + sent, left < MAX_DATA_BYTES ? left : MAX_DATA_BYTES}};
         if (!send_frame(provider, agent, &piece, 1))
             return false;
@@ -92,7 +89,7 @@ bool agent_send_data(const provider_t *provider, int agent, span_t data) {
 }
 
 bool agent_end_message(const provider_t *provider, int agent) {
-    const field_t end = text_field("end", "");
+    const field_t end = text_field(FIELD_END, "");
     return send_frame(provider, agent, &end, 1);
 }
 
@@ -100,7 +97,7 @@ bool agent_end_message(const provider_t *provider, int agent) {
 
 static size_t get_length(const uint8_t *data) {
     size_t len = 0;
-    for (size_t i = 0; i < LENGTH_BYTES; i++)
+    for (size_t i = 0; i < FRAME_LENGTH_BYTES; i++)
         len = len << 8 | data[i];
     return len;
 }
@@ -119,7 +116,7 @@ static bool receive_all(const provider_t *provider, int agent, uint8_t *data, si
 }
 
 static bool receive_frame(const provider_t *provider, int agent, reply_t *reply) {
-    uint8_t length[LENGTH_BYTES];
+    uint8_t length[FRAME_LENGTH_BYTES];
     reply_free(reply);
     if (!receive_all(provider, agent, length, sizeof length))
         return false;
@@ -133,10 +130,10 @@ static bool receive_frame(const provider_t *provider, int agent, reply_t *reply)
 
 span_t reply_field(const reply_t *reply, const char *name) {
     for (size_t at = 0; at < reply->len;) {
-        const size_t name_len = reply->data[at], at_value = at + 1 + name_len + LENGTH_BYTES;
+        const size_t name_len = reply->data[at], at_value = at + 1 + name_len + FRAME_LENGTH_BYTES;
         if (at_value > reply->len)
             break;
-        const size_t len = get_length(reply->data + at_value - LENGTH_BYTES);
+        const size_t len = get_length(reply->data + at_value - FRAME_LENGTH_BYTES);
         if (len > reply->len - at_value)
             break;
         if (name_len == strlen(name) && !memcmp(reply->data + at + 1, name, name_len))
@@ -154,13 +151,13 @@ void reply_free(reply_t *reply) {
 bool agent_receive(const provider_t *provider, int agent, reply_t *reply) {
     while (receive_frame(provider, agent, reply)) {
         /* OpenSSL gives a provider no other way to say "press the button". */
-        const span_t notice = reply_field(reply, "notice");
+        const span_t notice = reply_field(reply, FIELD_NOTICE);
         if (notice.data)
             fprintf(stderr, "cruet: %.*s\n", (int)notice.len, (const char *)notice.data);
-        const span_t error = reply_field(reply, "error");
+        const span_t error = reply_field(reply, FIELD_ERROR);
         if (error.data)
             return fail(provider, REASON_AGENT, "%.*s", (int)error.len, (const char *)error.data);
-        if (reply_field(reply, "status").data)
+        if (reply_field(reply, FIELD_STATUS).data)
             return true;
     }
     return false;

@@ -9,18 +9,13 @@
 
 #include "process.h"
 
-/* A working agent sends something several times a second. */
-enum {
-    SILENCE_SECONDS = 60
-};
-
 static ino_t inode_of(int socket) {
     struct stat facts;
     return fstat(socket, &facts) == 0 && S_ISSOCK(facts.st_mode) ? facts.st_ino : 0;
 }
 
 static bool reach(const provider_t *provider, int agent, const struct sockaddr_un *address) {
-    const struct timeval patience = {.tv_sec = SILENCE_SECONDS};
+    const struct timeval patience = {.tv_sec = AGENT_SILENCE_SECONDS};
     struct ucred peer;
     socklen_t size = sizeof peer;
     if (agent < 0 || setsockopt(agent, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) ||
@@ -40,7 +35,8 @@ bool connection_open(connection_t *connection, const provider_t *provider,
     const char *path = address_path(&current);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (!*path)
-        return fail(provider, REASON_AGENT, "set CRUET_AGENT to the socket of `cruet agent`");
+        return fail(provider, REASON_AGENT,
+                    "set " AGENT_VARIABLE " to the socket of `cruet agent`");
     if (strlen(path) >= sizeof address.sun_path)
         return fail(provider, REASON_AGENT, "the socket's path is too long");
     memcpy(address.sun_path, path, strlen(path));

@@ -115,7 +115,7 @@ der_outcome_t der_read_secret(pkey_t *key, BIO *input) {
 }
 
 static bool set_algorithm(X509_ALGOR *algorithm, const pkey_t *key, bool for_bouncy_castle) {
-    ASN1_OBJECT *oid = OBJ_txt2obj(type_oid(key->type, key->instances, for_bouncy_castle).text, 1);
+    ASN1_OBJECT *oid = OBJ_txt2obj(oid_to_write(key->instances, for_bouncy_castle), 1);
     return oid && X509_ALGOR_set0(algorithm, oid, V_ASN1_UNDEF, NULL);
 }
 

@@ -8,12 +8,6 @@
 #include "der.h"
 #include "passphrase.h"
 
-/* OWASP's figure for PBKDF2 with HMAC-SHA256. OpenSSL's own default is 2,048. */
-enum {
-    PBKDF2_ITERATIONS = 600000,
-    SALT_BYTES = 16
-};
-
 typedef struct {
     provider_t *provider;
     bool encrypt; /* so that a cipher that could not be had never means a key in the clear */
@@ -81,7 +75,7 @@ static int encrypt_der(const encoder_t *encoder, uint8_t **der, int len,
         fail(encoder->provider, REASON_PASSPHRASE, "the key's new passphrase %s", fault);
     else if (clear)
         encrypted = PKCS8_encrypt_ex(-1, encoder->cipher, passphrase.text, (int)passphrase.len,
-                                     NULL, SALT_BYTES, PBKDF2_ITERATIONS, clear,
+                                     NULL, PBKDF2_SALT_BYTES, PBKDF2_ITERATIONS, clear,
                                      encoder->provider->library, NULL);
     passphrase_wipe(&passphrase);
     len = encrypted ? i2d_X509_SIG(encrypted, der) : 0;

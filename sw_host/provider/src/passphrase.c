@@ -7,12 +7,6 @@
 #include <openssl/err.h>
 #include <openssl/params.h>
 
-enum {
-    MAX_PIN_BYTES = 64
-};
-
-static const char BYTE_ORDER_MARK[] = {'\xef', '\xbb', '\xbf'};
-
 static bool obtain(passphrase_t *passphrase, OSSL_PARAM prompt, OSSL_PASSPHRASE_CALLBACK *ask,
                    void *argument) {
     const OSSL_PARAM params[] = {prompt, OSSL_PARAM_END};
@@ -43,9 +37,9 @@ void passphrase_wipe(passphrase_t *passphrase) {
 
 span_t passphrase_line(const passphrase_t *passphrase) {
     const char *start = passphrase->text, *const limit = start + passphrase->len;
-    if (passphrase->len >= sizeof BYTE_ORDER_MARK &&
-        !memcmp(start, BYTE_ORDER_MARK, sizeof BYTE_ORDER_MARK))
-        start += sizeof BYTE_ORDER_MARK;
+    if (passphrase->len >= strlen(BYTE_ORDER_MARK) &&
+        !memcmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+        start += strlen(BYTE_ORDER_MARK);
     const char *end = start;
     while (end < limit && *end != '\r' && *end != '\n')
         end++;
@@ -68,7 +62,7 @@ const char *fault_of_new_passphrase(const passphrase_t *passphrase) {
     const char *end = (const char *)line.data + line.len;
     const size_t rest = (size_t)(passphrase->text + passphrase->len - end);
     if (passphrase->len > MAX_PASSPHRASE_BYTES)
-        return "is over 1,023 bytes";
+        return "is over " MAX_PASSPHRASE_BYTES_TEXT " bytes";
     if (rest > 1 || (rest == 1 && *end != '\r'))
         return "holds a line break";
     return fault_of_line(line);
@@ -85,6 +79,6 @@ static bool is_ascii(span_t text) {
 const char *fault_of_pin(const passphrase_t *pin) {
     const span_t line = passphrase_line(pin);
     if (line.len > (is_ascii(line) ? MAX_PIN_BYTES : MAX_PASSPHRASE_BYTES))
-        return "is over 64 bytes";
+        return "is over " MAX_PIN_BYTES_TEXT " bytes";
     return fault_of_line(line);
 }

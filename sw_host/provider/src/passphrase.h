@@ -5,10 +5,6 @@
 
 #include "provider.h"
 
-enum {
-    MAX_PASSPHRASE_BYTES = 1023
-};
-
 /* OpenSSL cuts a passphrase to the room that it is given, so there is room to see a long one. */
 typedef struct {
     char text[2 * MAX_PASSPHRASE_BYTES];

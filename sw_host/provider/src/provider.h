@@ -9,6 +9,7 @@
 #include <openssl/core_dispatch.h>
 
 #include "address.h"
+#include "host.h"
 
 /* A row of an OSSL_DISPATCH table. The conditional has the compiler check the function's type. */
 #define FUNCTION(ID, type, function)                                                               \

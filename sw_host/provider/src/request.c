@@ -27,17 +27,17 @@ request_t *request_new(pkey_t *key) {
 
 static bool name_the_key(const pkey_t *key, int agent) {
     if (key->place == SECRET_SEALED) {
-        const field_t fields[] = {{"sealed", {key->secret, key->secret_len}},
-                                  {"pin", {key->pin, key->pin_len}}};
-        return agent_request(key->provider, agent, "sign", fields, key->pin_len ? 2 : 1);
+        const field_t fields[] = {{FIELD_SEALED, {key->secret, key->secret_len}},
+                                  {FIELD_PIN, {key->pin, key->pin_len}}};
+        return agent_request(key->provider, agent, AGENT_OP_SIGN, fields, key->pin_len ? 2 : 1);
     }
     /* With the public key, the agent can tell if the slot now holds another key. */
     char number[16];
     snprintf(number, sizeof number, "%u", key->slot);
-    const field_t fields[] = {text_field("slot", number),
-                              text_field("alg", alg_name(key->instances.alg[0])),
-                              {"public", {key->public, key->public_len}}};
-    return agent_request(key->provider, agent, "sign", fields, COUNT(fields));
+    const field_t fields[] = {text_field(FIELD_SLOT, number),
+                              text_field(FIELD_ALG, alg_name(key->instances.alg[0])),
+                              {FIELD_PUBLIC, {key->public, key->public_len}}};
+    return agent_request(key->provider, agent, AGENT_OP_SIGN, fields, COUNT(fields));
 }
 
 static bool has_begun_sending(const request_t *request) {
@@ -91,8 +91,9 @@ bool request_add(request_t *request, span_t data) {
 }
 
 static bool refuses_the_pin(const reply_t *reply) {
-    const span_t status = reply_field(reply, "status");
-    return status.len == strlen("pin") && !memcmp(status.data, "pin", status.len);
+    const span_t status = reply_field(reply, FIELD_STATUS);
+    return status.len == strlen(AGENT_STATUS_PIN) &&
+           !memcmp(status.data, AGENT_STATUS_PIN, status.len);
 }
 
 bool request_finish(request_t *request, uint8_t *signature, signature_check_t *check,
@@ -106,10 +107,10 @@ bool request_finish(request_t *request, uint8_t *signature, signature_check_t *c
                     (has_begun_sending(request) || begin_sending(request, turn)) &&
                     agent_end_message(key->provider, request->connection.socket) &&
                     agent_receive(key->provider, request->connection.socket, &reply) &&
-                    check(argument, reply_field(&reply, "signature"));
+                    check(argument, reply_field(&reply, FIELD_SIGNATURE));
     /* After a failure the true reply may still come, and no later request must find it. */
     if (ok) {
-        memcpy(signature, reply_field(&reply, "signature").data, key_signature_bytes(key));
+        memcpy(signature, reply_field(&reply, FIELD_SIGNATURE).data, key_signature_bytes(key));
         connection_close(&turn->idle);
         turn->idle = request->connection;
         request->connection = (connection_t){0};

@@ -5,25 +5,13 @@
 #include <openssl/core_object.h>
 #include <openssl/evp.h>
 #include <openssl/params.h>
-#include <openssl/sha.h>
 
 #include "decoder.h"
 #include "key.h"
 #include "passphrase.h"
 
-/* The layout in docs/file-formats.md. The name's length, the name, the public key and a checksum
- * follow the sealed seed. */
-enum {
-    AT_VERSION = 0,
-    AT_POLICY = 1,
-    AT_SEED_LENGTH = 2,
-    AT_SEED = 300,
-    VERSION = 1,
-    POLICY_PIN = 1,
-};
-
 /* Between the two decoders the body follows this mark, so that no other input is taken for one. */
-static const char LABEL[] = "CRUET SEALED KEY";
+static const char LABEL[] = SEALED_LABEL;
 
 /* ---- From PEM, whose own decoder passes over labels that it does not know ---- */
 
@@ -59,7 +47,7 @@ static int decode_pem(void *self, OSSL_CORE_BIO *source, int selection UNUSED,
     int result = NOT_FOR_THIS_DECODER;
     if (!strcmp(label, LABEL))
         result = pass_on(provider, (span_t){block.body, (size_t)block.len}, callback, argument);
-    else if (!strcmp(label, "CRUET PRIVATE KEY") || !strcmp(label, "CRUET PUBLIC KEY"))
+    else if (!strcmp(label, OWN_SECRET_LABEL) || !strcmp(label, OWN_PUBLIC_LABEL))
         result = fail(provider, REASON_UNSUPPORTED, "the key's algorithm has no OID");
     pem_block_free(&block);
     return result;
@@ -74,19 +62,25 @@ const OSSL_DISPATCH pem_decoder_functions[] = {
 
 /* ---- To a key ---- */
 
+/* The sealed seed is followed by the name's length, the name, the public key and the checksum. */
+static size_t offset_of_name(span_t body) {
+    return SEALED_AT_SEED + body.data[SEALED_AT_SEED_LENGTH] + 1;
+}
+
 static bool is_intact(const provider_t *provider, span_t body) {
-    uint8_t checksum[SHA256_DIGEST_LENGTH];
-    if (body.len <= AT_SEED + sizeof checksum)
+    uint8_t checksum[SEALED_CHECKSUM_BYTES];
+    if (body.len <= SEALED_AT_SEED + sizeof checksum)
         return false;
     const size_t covered = body.len - sizeof checksum;
-    const size_t at_name = AT_SEED + body.data[AT_SEED_LENGTH] + 1;
+    const size_t at_name = offset_of_name(body);
     return at_name <= covered && at_name + body.data[at_name - 1] <= covered &&
-           EVP_Q_digest(provider->library, "SHA256", NULL, body.data, covered, checksum, NULL) &&
+           EVP_Q_digest(provider->library, SEALED_CHECKSUM, NULL, body.data, covered, checksum,
+                        NULL) &&
            !memcmp(checksum, body.data + covered, sizeof checksum);
 }
 
 static pkey_t *public_part(const provider_t *provider, span_t body) {
-    if (body.len && body.data[AT_VERSION] > VERSION) {
+    if (body.len && body.data[SEALED_AT_VERSION] > SEALED_VERSION) {
         fail(provider, REASON_BAD_KEY, "the sealed key is damaged, or from a later release");
         return NULL;
     }
@@ -94,11 +88,11 @@ static pkey_t *public_part(const provider_t *provider, span_t body) {
         fail(provider, REASON_BAD_KEY, "the sealed key is damaged");
         return NULL;
     }
-    const size_t at_name = AT_SEED + body.data[AT_SEED_LENGTH] + 1;
+    const size_t at_name = offset_of_name(body);
     const size_t at_public = at_name + body.data[at_name - 1];
     return key_from_name(
         provider, (span_t){body.data + at_name, at_public - at_name},
-        (span_t){body.data + at_public, body.len - SHA256_DIGEST_LENGTH - at_public});
+        (span_t){body.data + at_public, body.len - SEALED_CHECKSUM_BYTES - at_public});
 }
 
 /* The device checks the PIN at the first signature. */
@@ -125,7 +119,7 @@ static bool add_secret_part(pkey_t *key, span_t body, OSSL_PASSPHRASE_CALLBACK *
         return false;
     memcpy(key->secret, body.data, key->secret_len = body.len);
     key->place = SECRET_SEALED;
-    return !(body.data[AT_POLICY] & POLICY_PIN) || ask_for_pin(key, ask, argument);
+    return !(body.data[SEALED_AT_POLICY] & SEALED_POLICY_PIN) || ask_for_pin(key, ask, argument);
 }
 
 /* A memory BIO with what follows the mark, or null if there is no mark. */

@@ -52,12 +52,13 @@ static pkey_t *ask_for_public_key(const store_t *store) {
         return NULL;
     char number[16];
     snprintf(number, sizeof number, "%u", store->slot);
-    const field_t slot = text_field("slot", number);
+    const field_t slot = text_field(FIELD_SLOT, number);
     reply_t reply = {0};
     pkey_t *key = NULL;
-    if (agent_request(provider, agent.socket, "public-key", &slot, 1) &&
+    if (agent_request(provider, agent.socket, AGENT_OP_PUBLIC_KEY, &slot, 1) &&
         agent_receive(provider, agent.socket, &reply))
-        key = key_from_name(provider, reply_field(&reply, "alg"), reply_field(&reply, "public"));
+        key = key_from_name(provider, reply_field(&reply, FIELD_ALG),
+                            reply_field(&reply, FIELD_PUBLIC));
     reply_free(&reply);
     connection_close(&agent);
     return key;

@@ -57,37 +57,38 @@ static void join(OSSL_DISPATCH *table, const OSSL_DISPATCH *own, size_t own_coun
         *table++ = *shared++;
 }
 
-static const char *oid_of(const cruet_alg *alg) {
-    return cruet_alg_text(alg, CRUET_TEXT_OID);
+/* What an OID means, as the Python host reads it. */
+typedef struct {
+    const char *dotted, *name;
+    const char *instances[2]; /* a key that fits both is read as the first */
+    bool is_bouncy_castles, spans_rounds;
+} oid_t;
+
+static const oid_t oids[] = {OID_ROWS};
+
+static bool may_mean(const oid_t *oid, candidates_t instances) {
+    for (size_t i = 0; i < COUNT(oid->instances) && oid->instances[i]; i++)
+        for (size_t j = 0; j < instances.count; j++)
+            if (!strcmp(oid->instances[i], alg_name(instances.alg[j])))
+                return true;
+    return false;
 }
 
-static size_t round_of(const cruet_alg *alg) {
-    return cruet_alg_param(alg, CRUET_PARAM_ROUND);
+static candidates_t meant_by(const oid_t *oid) {
+    candidates_t meant = {0};
+    for (size_t i = 0; i < COUNT(oid->instances) && oid->instances[i]; i++)
+        if (cruet_alg_find(&meant.alg[meant.count], oid->instances[i]) == CRUET_OK)
+            meant.count++;
+    return meant;
 }
 
-/* The instance of the other round that has the same OID, or null. */
-static const cruet_alg *twin_of(const cruet_alg *alg) {
-    for (size_t i = 0; i < INSTANCES; i++) {
-        const cruet_alg *other = cruet_alg_at(i);
-        if (other != alg && oid_of(other) && !strcmp(oid_of(other), oid_of(alg)))
-            return other;
-    }
+/* Null if there is none. */
+static const oid_t *first_oid(const cruet_alg *alg, bool bouncy_castles) {
+    for (const oid_t *oid = oids; oid < oids + COUNT(oids); oid++)
+        if (oid->is_bouncy_castles == bouncy_castles && may_mean(oid, only(alg)))
+            return oid;
     return NULL;
 }
-
-/* Bouncy Castle numbers the forms classic, pkc and pkc-skc within the sets Is, Ip, III and V. */
-static size_t bouncy_castle_arc(const cruet_alg *alg) {
-    const size_t level = cruet_alg_param(alg, CRUET_PARAM_LEVEL);
-    const size_t set = cruet_alg_param(alg, CRUET_PARAM_FIELD) == 16 ? 0 : (level + 1) / 2;
-    return 1 + 3 * set + cruet_alg_param(alg, CRUET_PARAM_COMPACT_PUBLIC_KEY) +
-           cruet_alg_param(alg, CRUET_PARAM_COMPACT_SECRET_KEY);
-}
-
-/* What follows its OID, and the round that is then meant. */
-static const struct {
-    const char *suffix;
-    size_t round;
-} bouncy_castle_rounds[] = {{"", 2}, {".2", 2}, {".3", 3}};
 
 const char *name_of_oid(const char *oid) {
     return OBJ_nid2sn(OBJ_txt2nid(oid));
@@ -102,7 +103,8 @@ static bool add_name(char list[NAMES_BYTES], const char *name, int longest) {
 static bool can_answer_to(const key_type_t *type, const char *name) {
     for (size_t i = 0; i < INSTANCES; i++) {
         const cruet_alg *other = cruet_alg_at(i);
-        if (other != type->instances.alg[0] && oid_of(other) && !strcasecmp(name, alg_name(other)))
+        if (other != type->instances.alg[0] && !strcasecmp(name, alg_name(other)) &&
+            first_oid(other, false))
             return false;
     }
     return !strchr(name, ':');
@@ -128,32 +130,16 @@ static bool add_oid(key_type_t *type, const object_registry_t *registry, const c
     return true;
 }
 
-static bool add_bouncy_castle_oids(key_type_t *type, const object_registry_t *registry) {
-    for (size_t i = 0; i < COUNT(bouncy_castle_rounds); i++) {
-        char oid[48];
-        snprintf(oid, sizeof oid, "%s%s", type->bouncy_castle_oid, bouncy_castle_rounds[i].suffix);
-        if (!add_oid(type, registry, oid, oid))
-            return false;
-    }
-    return true;
-}
-
 static bool name_type(key_type_t *type, const object_registry_t *registry, const cruet_alg *alg) {
-    const cruet_alg *twin = twin_of(alg);
-    if (twin)
-        snprintf(type->bouncy_castle_oid, sizeof type->bouncy_castle_oid,
-                 "1.3.6.1.4.1.22554.2.14.%u", (unsigned)bouncy_castle_arc(alg));
-    type->has_oid = !twin || round_of(twin) < round_of(alg);
-    const bool both_rounds = twin && type->has_oid;
-    type->instances = both_rounds ? (candidates_t){{alg, twin}, 2} : only(alg);
-    if (both_rounds)
-        snprintf(type->name, sizeof type->name, "uov%s", alg_name(alg) + strlen("uov-rN"));
-    else
-        snprintf(type->name, sizeof type->name, "%s", alg_name(alg));
-
-    return (!type->has_oid || add_oid(type, registry, oid_of(alg), type->name)) &&
-           (!both_rounds || add_bouncy_castle_oids(type, registry)) &&
-           add_name(type->all_names, type->name, NAMES_BYTES) &&
+    const oid_t *standard = first_oid(alg, false);
+    const candidates_t sharing = meant_by(standard);
+    type->has_oid = sharing.alg[0] == alg;
+    type->instances = type->has_oid ? sharing : only(alg);
+    type->name = type->has_oid ? standard->name : alg_name(alg);
+    for (const oid_t *oid = oids; type->has_oid && oid < oids + COUNT(oids); oid++)
+        if (may_mean(oid, type->instances) && !add_oid(type, registry, oid->dotted, oid->name))
+            return false;
+    return add_name(type->all_names, type->name, NAMES_BYTES) &&
            add_name(type->all_names, alg_name(alg), NAMES_BYTES) &&
            add_name(type->signature_names, alg_name(alg), NAMES_BYTES) &&
            add_name(type->signature_names, type->all_names, NAMES_BYTES);
@@ -189,7 +175,7 @@ bool types_create(provider_t *provider, const object_registry_t *registry) {
     if (!types)
         return false;
     for (size_t i = 0; i < INSTANCES; i++) {
-        if (!oid_of(cruet_alg_at(i)))
+        if (!first_oid(cruet_alg_at(i), false))
             continue;
         types->of[i].provider = provider;
         if (!name_type(&types->of[i], registry, cruet_alg_at(i)))
@@ -231,33 +217,22 @@ const key_type_t *type_of(const provider_t *provider, const cruet_alg *alg) {
     return NULL;
 }
 
-candidates_t type_instances_with_oid(const key_type_t *type, const char *oid) {
-    if (!strcmp(oid, oid_of(type->instances.alg[0])))
-        return type->instances;
-    const size_t stem = strlen(type->bouncy_castle_oid);
-    if (stem && !strncmp(oid, type->bouncy_castle_oid, stem))
-        for (size_t i = 0; i < COUNT(bouncy_castle_rounds); i++)
-            if (!strcmp(oid + stem, bouncy_castle_rounds[i].suffix))
-                return only(type->instances.alg[round_of(type->instances.alg[0]) !=
-                                                bouncy_castle_rounds[i].round]);
+candidates_t type_instances_with_oid(const key_type_t *type, const char *dotted) {
+    for (const oid_t *oid = oids; oid < oids + COUNT(oids); oid++)
+        if (!strcmp(oid->dotted, dotted) && may_mean(oid, type->instances))
+            return meant_by(oid);
     return (candidates_t){0};
 }
 
-short_text_t type_oid(const key_type_t *type, candidates_t instances, bool for_bouncy_castle) {
-    const cruet_alg *alg = instances.alg[0];
-    short_text_t oid;
-    if (for_bouncy_castle && *type->bouncy_castle_oid && instances.count == 1) {
-        const bool changed = round_of(alg) == 3 && !is_one_scheme(type->instances);
-        snprintf(oid.text, sizeof oid.text, "%s%s", type->bouncy_castle_oid, changed ? ".3" : "");
-    } else {
-        snprintf(oid.text, sizeof oid.text, "%s", oid_of(alg));
-    }
-    return oid;
+const char *oid_to_write(candidates_t instances, bool for_bouncy_castle) {
+    const bool round_is_known = instances.count == 1;
+    const oid_t *own =
+        for_bouncy_castle && round_is_known ? first_oid(instances.alg[0], true) : NULL;
+    return (own ? own : first_oid(instances.alg[0], false))->dotted;
 }
 
 bool is_one_scheme(candidates_t instances) {
-    return instances.count == 1 || cruet_alg_param(instances.alg[0], CRUET_PARAM_N) ==
-                                       cruet_alg_param(instances.alg[1], CRUET_PARAM_N);
+    return instances.count == 1 || !first_oid(instances.alg[0], false)->spans_rounds;
 }
 
 short_text_t name_candidates(candidates_t instances) {

@@ -20,7 +20,7 @@ enum {
     NAMES_BYTES = 1024
 };
 
-/* The instances that a key may be for: one, or both rounds of a UOV set, the later first. */
+/* The instances that a key may be for: one, or both rounds of a UOV set, the preferred first. */
 typedef struct {
     const cruet_alg *alg[2];
     size_t count;
@@ -30,8 +30,7 @@ typedef struct {
     provider_t *provider;
     candidates_t instances; /* it generates keys for the first */
     bool has_oid;
-    char name[32];
-    char bouncy_castle_oid[40]; /* empty unless Bouncy Castle has one of its own */
+    const char *name;
     /* OpenSSL shows only the first of a list. CMS looks a key type's up among the OIDs' names, and
      * `speed` takes only a signature's. */
     char all_names[NAMES_BYTES], signature_names[NAMES_BYTES];
@@ -54,7 +53,7 @@ const OSSL_ALGORITHM *types_algorithms(const struct key_types *types, int operat
 const key_type_t *type_of(const provider_t *provider, const cruet_alg *alg);
 
 /* Those of the type's instances that a dotted OID may mean. None, if the OID is another's. */
-candidates_t type_instances_with_oid(const key_type_t *type, const char *oid);
+candidates_t type_instances_with_oid(const key_type_t *type, const char *dotted);
 
 /* What OpenSSL calls an OID that types_create has taught it. openssl.cnf may have chosen that. */
 const char *name_of_oid(const char *oid);
@@ -75,7 +74,7 @@ typedef struct {
 } short_text_t;
 
 /* The dotted OID to write for a key. Bouncy Castle's own is used only if the round is known. */
-short_text_t type_oid(const key_type_t *type, candidates_t instances, bool for_bouncy_castle);
+const char *oid_to_write(candidates_t instances, bool for_bouncy_castle);
 
 /* True of one instance, and of UOV's set Is, which did not change between the rounds. */
 bool is_one_scheme(candidates_t instances);
