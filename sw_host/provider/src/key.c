@@ -135,7 +135,7 @@ bool key_set_public(pkey_t *key, candidates_t instances, span_t public) {
 }
 
 pkey_t *key_from_name(const provider_t *provider, span_t name, span_t public) {
-    char text[64] = "";
+    char text[MAX_ALG_NAME_BYTES] = "";
     const cruet_alg *alg = NULL;
     if (name.len && name.len < sizeof text)
         memcpy(text, name.data, name.len);

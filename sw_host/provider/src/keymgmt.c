@@ -124,7 +124,7 @@ static span_t bytes_of(const OSSL_PARAM params[], const char *name) {
 }
 
 static bool narrow(const pkey_t *key, const OSSL_PARAM *instance, candidates_t *instances) {
-    char name[sizeof key->type->name], *buffer = name;
+    char name[MAX_ALG_NAME_BYTES], *buffer = name;
     const cruet_alg *alg = NULL;
     if (OSSL_PARAM_get_utf8_string(instance, &buffer, sizeof name) &&
         cruet_alg_find(&alg, name) == CRUET_OK &&

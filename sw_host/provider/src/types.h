@@ -17,6 +17,7 @@ enum {
 };
 
 enum {
+    MAX_ALG_NAME_BYTES = 64,
     NAMES_BYTES = 1024
 };
 
