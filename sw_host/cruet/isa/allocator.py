@@ -1,19 +1,18 @@
 """Gives each variable a register. Two share one only if they are never needed at the same time.
 
-There is no stack, so nothing is ever saved or moved: the program has the instructions that its
-source shows, and their cycles.
+There is no stack, so nothing is ever saved or moved: allocation adds no instruction, and no cycle.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from cruet.isa.flow import Flow
-from cruet.isa.parser import NUMBERED, Procedure
 from cruet.isa.source import AssemblyError
+from cruet.isa.statements import NUMBERED, Procedure
 
 
 class _Liveness:
-    """`needed[address]` holds the variables that may still be read from there on."""
+    """`needed[index]` holds the variables that may still be read from there on."""
 
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
@@ -25,24 +24,24 @@ class _Liveness:
 
     def _sweep(self, procedure: Procedure) -> bool:
         changed = False
-        for address in reversed(procedure.addresses):
-            needed = self._before(address, procedure) - self.flow.fixed
-            changed |= needed != self.needed[address]
-            self.needed[address] = needed
+        for index in reversed(procedure.indices):
+            needed = self._before(index, procedure) - self.flow.fixed
+            changed |= needed != self.needed[index]
+            self.needed[index] = needed
         return changed
 
-    def _before(self, address: int, procedure: Procedure) -> set[str]:
-        flow, step, exits = self.flow, self.flow.steps[address], self.flow.exits[address]
+    def _before(self, index: int, procedure: Procedure) -> set[str]:
+        flow, step, exits = self.flow, self.flow.steps[index], self.flow.exits[index]
         after: set[str] = set().union(*(self.needed[at] for at in exits.onward))
         if step.returns:
             after = set(procedure.outputs)
-        if callees := flow.callees(address):
-            across = (procedure.outputs if exits.tail else after) - flow.results_of_callees(address)
-            if not flow.returning_callees(address):
+        if callees := flow.callees(index):
+            across = (procedure.outputs if exits.tail else after) - flow.results_of_callees(index)
+            if not flow.returning_callees(index):
                 across = set()
-            self._clash(flow.overwritten_by_callees(address), across)
+            self._clash(flow.overwritten_by_callees(index), across)
             after = across.union(
-                after if exits.tail else (), *(self.needed[each.addresses[0]] for each in callees)
+                after if exits.tail else (), *(self.needed[each.indices[0]] for each in callees)
             )
         self._clash(step.writes, after)
         return after - step.writes | step.reads

@@ -10,6 +10,7 @@ from cruet.isa.flow import Flow
 from cruet.isa.parser import Parser
 from cruet.isa.resolver import resolve
 from cruet.isa.source import AssemblyError, Line, read_source
+from cruet.isa.statements import FALL_INTO
 from cruet.isa.table import Instruction, instruction_set
 from cruet.paths import ROOT
 
@@ -40,17 +41,19 @@ def assemble(source: str, path: Path = Path("source"), *, check: bool = False) -
     if check:
         checker.check(flow)
     registers = allocate(flow)
-    words = []
-    for step in flow.steps:
+    words, lines = [], []
+    for statement, step in zip(parsed.statements, flow.steps, strict=True):
+        if statement.mnemonic == FALL_INTO:
+            continue
         values = step.values | {name: registers[each] for name, each in step.variables.items()}
         words.append(instruction_set().encode(Instruction(step.definition, values, step.flags)))
-    reasons = (statement.declassified for statement in parsed.statements)
+        lines.append(step.line)
     return Program(
         words=tuple(words),
-        lines=tuple(step.line for step in flow.steps),
+        lines=tuple(lines),
         labels=parsed.labels,
         registers=registers,
-        declassified={address: reason for address, reason in enumerate(reasons) if reason},
+        declassified={at.address: at.declassified for at in parsed.statements if at.declassified},
         files=tuple(parsed.files),
     )
 

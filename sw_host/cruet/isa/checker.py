@@ -5,8 +5,8 @@ from functools import cache
 from itertools import combinations
 
 from cruet.isa.flow import Flow
-from cruet.isa.parser import NUMBERED, Procedure
 from cruet.isa.source import AssemblyError, Line
+from cruet.isa.statements import NUMBERED, Procedure
 
 Complaint = tuple[Line, str]
 
@@ -20,9 +20,9 @@ class BrokenRulesError(AssemblyError):
 
 
 def check(flow: Flow) -> None:
-    complaints = [*_overlaps(flow), *_unset_fixed_registers(flow)]
+    complaints = [*_overlaps(flow), *_unset_fixed_registers(flow), *_changed_holders(flow)]
     for procedure in flow.order:
-        if procedure.addresses:
+        if procedure.indices:
             complaints += _unset_variables(flow, procedure)
         if procedure.name:
             complaints += _undeclared_writes(flow, procedure)
@@ -37,9 +37,9 @@ def _overlaps(flow: Flow) -> Iterator[Complaint]:
             yield second.line, f"region {second.name} overlaps {first.name} ({first.line})"
 
 
-def _shown(flow: Flow, address: int, variable: str) -> str:
+def _shown(flow: Flow, index: int, variable: str) -> str:
     """The variable as the source spells it there."""
-    scope = flow.parsed.statements[address].scope
+    scope = flow.parsed.statements[index].scope
     names = (name for name in scope if scope[name] == variable and name not in NUMBERED)
     return repr(next(names, variable))
 
@@ -47,9 +47,9 @@ def _shown(flow: Flow, address: int, variable: str) -> str:
 def _unset_fixed_registers(flow: Flow) -> Iterator[Complaint]:
     """Another operation may set these, so a write counts unless it only ever follows the read."""
     writers: dict[str, list[int]] = {variable: [] for variable in flow.fixed}
-    for address, step in enumerate(flow.steps):
+    for index, step in enumerate(flow.steps):
         for variable in step.writes & flow.fixed:
-            writers[variable].append(address)
+            writers[variable].append(index)
 
     @cache
     def following(start: int, through_registers: bool) -> set[int]:
@@ -64,66 +64,75 @@ def _unset_fixed_registers(flow: Flow) -> Iterator[Complaint]:
             pending += new
         return reached
 
-    for address, step in enumerate(flow.steps):
+    for index, step in enumerate(flow.steps):
         for variable in sorted(step.reads & flow.fixed):
-            others = (at for at in writers[variable] if at != address)
+            others = (at for at in writers[variable] if at != index)
             if not any(
-                at not in following(address, False) or address in following(at, True)
-                for at in others
+                at not in following(index, False) or index in following(at, True) for at in others
             ):
-                yield step.line, f"reads {_shown(flow, address, variable)}, which nothing has set"
+                yield step.line, f"reads {_shown(flow, index, variable)}, which nothing has set"
+
+
+def _changed_holders(flow: Flow) -> Iterator[Complaint]:
+    held = {variable: number for number, variable in flow.parsed.holders.items()}
+    for index, step in enumerate(flow.steps):
+        for variable in step.writes & held.keys():
+            is_load = step.definition.name == "addi" and not step.reads
+            if not is_load or step.values["imm"] != held[variable]:
+                name = _shown(flow, index, variable)
+                yield step.line, f"{name} holds {held[variable]}, and may only be loaded with that"
 
 
 def _set_on_every_path(flow: Flow, procedure: Procedure) -> dict[int, set[str]]:
     if procedure.name:
-        known = {procedure.addresses[0]: procedure.inputs | {flow.link(procedure)}}
+        known = {procedure.indices[0]: procedure.inputs | {flow.link(procedure)}}
     else:
-        followers = {at for address in procedure.addresses for at in flow.exits[address].onward}
-        known = {at: set() for at in procedure.addresses if at == 0 or at not in followers}
+        followers = {at for index in procedure.indices for at in flow.exits[index].onward}
+        known = {at: set() for at in procedure.indices if at == 0 or at not in followers}
     pending = list(known)
     while pending:
-        address = pending.pop()
-        step, after = flow.steps[address], known[address]
-        after = _after_callees(flow, address, after) if step.calls else after | step.writes
-        for at in flow.exits[address].onward:
+        index = pending.pop()
+        step, after = flow.steps[index], known[index]
+        after = _after_callees(flow, index, after) if step.calls else after | step.writes
+        for at in flow.exits[index].onward:
             if at not in known or not known[at] <= after:
                 known[at] = known.get(at, after) & after
                 pending.append(at)
     return known
 
 
-def _after_callees(flow: Flow, address: int, known: set[str]) -> set[str]:
-    lost = flow.overwritten_by_callees(address) | flow.steps[address].writes
-    return known - lost | flow.results_of_callees(address)
+def _after_callees(flow: Flow, index: int, known: set[str]) -> set[str]:
+    lost = flow.overwritten_by_callees(index) | flow.steps[index].writes
+    return known - lost | flow.results_of_callees(index)
 
 
 def _unset_variables(flow: Flow, procedure: Procedure) -> Iterator[Complaint]:
-    for address, known in sorted(_set_on_every_path(flow, procedure).items()):
-        step, tail = flow.steps[address], flow.exits[address].tail
+    for index, known in sorted(_set_on_every_path(flow, procedure).items()):
+        step, tail = flow.steps[index], flow.exits[index].tail
         wanted = [("reads", step.reads - known)]
-        for callee in flow.callees(address):
+        for callee in flow.callees(index):
             wanted.append((f"{callee.name} takes", callee.inputs - known))
         if step.returns:
             wanted.append(("returns", procedure.outputs - known))
         if tail and tail in flow.returning:
-            wanted.append(("returns", procedure.outputs - _after_callees(flow, address, known)))
+            wanted.append(("returns", procedure.outputs - _after_callees(flow, index, known)))
             wanted.append(("needs", {flow.link(tail)} - known))
         for verb, variables in wanted:
             for variable in sorted(variables - flow.fixed):
-                name = _shown(flow, address, variable)
+                name = _shown(flow, index, variable)
                 yield step.line, f"{verb} {name}, which may not be set, or a call has overwritten"
 
 
 def _undeclared_writes(flow: Flow, procedure: Procedure) -> Iterator[Complaint]:
     allowed = procedure.outputs | procedure.locals | set(filter(procedure.owns, procedure.inputs))
-    for address in procedure.addresses:
-        for callee in flow.callees(address):
+    for index in procedure.indices:
+        for callee in flow.callees(index):
             allowed |= {flow.link(callee), *filter(callee.owns, callee.inputs)}
     # Its callers rely on these, so what it overwrites through a call counts too.
     relied_on = flow.fixed | procedure.inputs if procedure in flow.returning else set()
-    for address in procedure.addresses:
-        step = flow.steps[address]
-        written = step.writes | flow.overwritten_by_callees(address) & relied_on
+    for index in procedure.indices:
+        step = flow.steps[index]
+        written = step.writes | flow.overwritten_by_callees(index) & relied_on
         for variable in sorted(written - allowed):
-            name = _shown(flow, address, variable)
+            name = _shown(flow, index, variable)
             yield step.line, f"{procedure.name} overwrites {name}, and has no .out or .local for it"

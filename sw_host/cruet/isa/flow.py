@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
-from cruet.isa.parser import NUMBERED, Parser, Procedure
+from cruet.isa.parser import Parser
 from cruet.isa.resolver import Step
 from cruet.isa.source import AssemblyError, blaming
+from cruet.isa.statements import FALL_INTO, NUMBERED, Procedure
 
 
 @dataclass
@@ -17,18 +18,26 @@ class Exits:
 
 
 class Flow:
-    """`order` has each procedure after all that it calls or branches to."""
+    """`order` has each procedure after all that it calls or branches to.
+
+    A step is known by its index, which is above its address once a `.fall_into` has passed.
+    """
 
     def __init__(self, parsed: Parser, steps: list[Step]) -> None:
         self.parsed, self.steps = parsed, steps
         self.fixed = {*NUMBERED, *parsed.kept}  # variables that have a register to themselves
-        self._starts = {each.addresses[0]: each for each in parsed.procedures.values()}
+        self._starts = {each.indices[0]: each for each in parsed.procedures.values()}
+        self._index_at = {
+            statement.address: index
+            for index, statement in enumerate(parsed.statements)
+            if statement.mnemonic != FALL_INTO
+        }
         self._return_points = [
-            address + 1
-            for address in parsed.outside.addresses
-            if steps[address].definition.name == "jal" and steps[address].writes
+            index + 1
+            for index in parsed.outside.indices
+            if steps[index].definition.name == "jal" and steps[index].writes
         ]
-        self.exits = [self._exits(address) for address in range(len(steps))]
+        self.exits = [self._exits(index) for index in range(len(steps))]
         self.order = self._callees_first()
 
         self.returning: set[Procedure] = set()
@@ -41,43 +50,49 @@ class Flow:
         for procedure in self.order:
             self.overwrites[procedure] = {
                 variable
-                for address in procedure.addresses
-                for variable in steps[address].writes | self.overwritten_by_callees(address)
+                for index in procedure.indices
+                for variable in steps[index].writes | self.overwritten_by_callees(index)
             }
 
     def link(self, procedure: Procedure) -> str:
         return self._first(procedure.link)
 
-    def callees(self, address: int) -> tuple[Procedure, ...]:
-        tail = self.exits[address].tail
-        return (tail,) if tail else self.steps[address].calls
+    def callees(self, index: int) -> tuple[Procedure, ...]:
+        tail = self.exits[index].tail
+        return (tail,) if tail else self.steps[index].calls
 
-    def returning_callees(self, address: int) -> list[Procedure]:
-        return [each for each in self.callees(address) if each in self.returning]
+    def returning_callees(self, index: int) -> list[Procedure]:
+        return [each for each in self.callees(index) if each in self.returning]
 
-    def overwritten_by_callees(self, address: int) -> set[str]:
-        return set().union(*(self.overwrites[each] for each in self.returning_callees(address)))
+    def overwritten_by_callees(self, index: int) -> set[str]:
+        return set().union(*(self.overwrites[each] for each in self.returning_callees(index)))
 
-    def results_of_callees(self, address: int) -> set[str]:
-        outputs = [each.outputs for each in self.returning_callees(address)]
+    def results_of_callees(self, index: int) -> set[str]:
+        outputs = [each.outputs for each in self.returning_callees(index)]
         return set.intersection(*outputs) if outputs else set()
 
-    def _owner(self, address: int) -> Procedure | None:
+    def _owner(self, index: int) -> Procedure | None:
         statements = self.parsed.statements
-        return statements[address].procedure if address < len(statements) else None
+        return statements[index].procedure if index < len(statements) else None
 
-    def _exits(self, address: int) -> Exits:
-        step, procedure = self.steps[address], self.parsed.statements[address].procedure
+    def _landing(self, address: int) -> int:
+        index = self._index_at.get(address, len(self.steps))
+        if self._owner(index) and self.parsed.statements[index].follows_load:
+            raise ValueError("this lands between an instruction and the loading of its number")
+        return index
+
+    def _exits(self, index: int) -> Exits:
+        step, procedure = self.steps[index], self.parsed.statements[index].procedure
         name, exits = step.definition.name, Exits()
         with blaming(step.line):
             if step.calls or name not in ("halt", "jal"):
-                if self._owner(address + 1) is procedure:
-                    exits.onward.append(address + 1)
-                elif procedure.name or self._owner(address + 1):
+                if self._owner(index + 1) is procedure:
+                    exits.onward.append(index + 1)
+                elif procedure.name or self._owner(index + 1):
                     raise ValueError("this runs on past the end or start of a procedure")
             if step.calls or step.returns:
                 return exits
-            target = step.target
+            target = None if step.target is None else self._landing(step.target)
             if target is None:
                 if name == "jal" and procedure.name:
                     raise ValueError("in a procedure, use `dispatch` to go through a register")
@@ -95,7 +110,7 @@ class Flow:
 
     def _callees_first(self) -> list[Procedure]:
         graph = {
-            procedure: [each for at in procedure.addresses for each in self.callees(at)]
+            procedure: [each for at in procedure.indices for each in self.callees(at)]
             for procedure in (*self.parsed.procedures.values(), self.parsed.outside)
         }
         try:
@@ -106,11 +121,11 @@ class Flow:
 
     def _join_links(self, procedure: Procedure) -> None:
         """Procedures that can stand in for each other return through the same register."""
-        for address in procedure.addresses:
-            joined, tail = list(self.steps[address].calls), self.exits[address].tail
+        for index in procedure.indices:
+            joined, tail = list(self.steps[index].calls), self.exits[index].tail
             if tail in self.returning:
                 joined = [procedure, tail]
-            if tail in self.returning or self.steps[address].returns:
+            if tail in self.returning or self.steps[index].returns:
                 self.returning.add(procedure)
             for other in joined[1:]:
                 if self.link(other) != self.link(joined[0]):

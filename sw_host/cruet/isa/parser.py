@@ -1,66 +1,23 @@
-"""The assembler's first pass: expands macros, lays statements out, and learns every name.
-
-Until registers are allocated, an operand is a *variable*: `r5` for a register that the source
-numbered, `n` for a kept or shared name, and `solve.rank` for a procedure's own.
-"""
+"""The assembler's first pass: expands macros, lays statements out, and learns every name."""
 
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from cruet.isa.source import Line, blaming, evaluate, read_source, split_operands
+from cruet.isa.dispatch import Row, read_table
+from cruet.isa.literals import replace_reads
+from cruet.isa.macros import Macro, is_private
+from cruet.isa.source import Line, blaming, evaluate, is_name, read_source, split_operands
+from cruet.isa.statements import FALL_INTO, NUMBERED, Procedure, Region, Statement
 from cruet.isa.table import symbols
 
 _LABEL = re.compile(r"(\.?\w+):\s*")
 _MAX_NESTING = 16
 _MAX_REGIONS = 1024
 _MAX_EXPANDED_LINES = 100_000
-
-NUMBERED = {f"r{number}": number for number in range(symbols()["REGISTERS"])}
-
-
-@dataclass(eq=False)
-class Procedure:
-    """Code outside every `.proc` forms one more, whose name is empty."""
-
-    name: str
-    line: Line
-    variables: dict[str, str] = field(default_factory=dict)
-    inputs: set[str] = field(default_factory=set)
-    outputs: set[str] = field(default_factory=set)
-    locals: set[str] = field(default_factory=set)
-    addresses: list[int] = field(default_factory=list)
-
-    @property
-    def link(self) -> str:
-        return f"{self.name}.return address"
-
-    def owns(self, variable: str) -> bool:
-        return variable.startswith(f"{self.name}.")
-
-
-@dataclass(frozen=True)
-class Region:
-    """Bytes of scalar memory. Those of two different layouts are never in use together."""
-
-    name: str
-    start: int
-    end: int
-    layout: str
-    line: Line
-
-
-@dataclass(frozen=True)
-class Statement:
-    line: Line
-    mnemonic: str
-    operands: list[str]
-    scope: Mapping[str, str]
-    routine: str  # the label that dotted labels belong to
-    procedure: Procedure
-    declassified: str | None
 
 
 class Parser:
@@ -70,6 +27,7 @@ class Parser:
         self.statements: list[Statement] = []
         self.regions: list[Region] = []
         self.kept: list[str] = []
+        self.holders = {0: "r0"}  # the variable that always holds a number
         self.files: list[Path] = []
         self.outside = Procedure("", Line(path, 1, ""))
         self.procedures: dict[str, Procedure] = {}
@@ -77,17 +35,37 @@ class Parser:
         self._everywhere = {name: name for name in NUMBERED} | {"zero": "r0"}
         self._scope = ChainMap(self._everywhere)
         self._shared: set[str] = set()
-        self._macros: dict[str, tuple[list[str], list[str]]] = {}
+        self._macros: dict[str, Macro] = {}
+        self._rows: dict[str, Row] = {}
+        self._groups: dict[str, set[str]] = {}
+        self._read_as_constants: list[tuple[Line, str, Mapping[str, str]]] = []
         self._declared_by: dict[str, str] = {}
         self._procedure = self.outside
         self._routine = self._layout = ""
         self._reason: tuple[Line, str] | None = None
-        self._expanded_lines = 0
+        self._address = self._expanded_lines = self._expansions = 0
 
         self._scan(source, path, Path(), depth=1)
+        self._finish()
+
+    def _finish(self) -> None:
+        """Settle what a later line could still have changed."""
         if self._reason:
             with blaming(self._reason[0]):
                 raise ValueError(".declassify has no instruction after it")
+        for row in self._rows.values():
+            with blaming(row.line):
+                if row.name in self.names:
+                    raise ValueError(f"{row.name!r} is defined twice")
+                if unknown := set(row.procedures) - self.procedures.keys():
+                    raise ValueError(f"unknown procedure {min(unknown)!r}")
+        for line, name, scope in self._read_as_constants:
+            if name in scope:
+                with blaming(line):
+                    raise ValueError(f"{name!r} is a constant here, and later a register too")
+        for procedure in self.procedures.values():
+            for group in procedure.outputs & self._groups.keys():
+                procedure.outputs = procedure.outputs - {group} | self._groups[group]
 
     def _scan(self, source: str, path: Path, folder: Path, depth: int) -> None:
         self.files.append(path)
@@ -116,6 +94,8 @@ class Parser:
             text = text[label.end() :]
         if not text:
             return
+        if text.startswith("@"):
+            raise ValueError("a label with @ belongs in a macro, at the start of a line")
         mnemonic, *others = text.split(None, 1)
         operands = split_operands("".join(others))
         match mnemonic, operands:
@@ -126,11 +106,17 @@ class Parser:
             case ".equ", [name, value]:
                 self._define(name, evaluate(value, self.names))
             case ".macro", [name, *parameters]:
-                self._macros[name] = parameters, list(self._macro_body(rest))
+                self._macros[name] = Macro.read(name, parameters, rest)
+            case ".table", [register]:
+                self._add_table(register, rest)
             case ".reg", [first, *names]:
                 self._name_registers(first, names)
             case ".kept" | ".shared", [_, *_]:
                 self._declare_for_all(mnemonic, operands)
+            case ".group", [name, *members]:
+                self._add_to_group(name, members)
+            case ".holds", [register, value]:
+                self._add_holder(register, evaluate(value, self.names))
             case ".proc", [name]:
                 self._open_procedure(name, line)
             case ".endproc", []:
@@ -147,22 +133,61 @@ class Parser:
                     raise ValueError(".declassify needs a reason")
                 self._reason = line, others[0]
             case _ if mnemonic in self._macros:
-                for expanded in self._expand(mnemonic, operands):
-                    self._scan_text(expanded, line, rest, depth + 1, mnemonic)
+                self._expand(self._macros[mnemonic], operands, line, rest, depth)
+            case "call" | "jump", [name, *arguments] if name in self._rows:
+                if arguments:
+                    raise ValueError("a row of a .table takes its inputs in .shared names")
+                self._expand(self._rows[name].as_macro(mnemonic), [], line, rest, depth)
             case "call", [name, *arguments] if all("=" in each for each in arguments):
                 for parameter, _, value in (each.partition("=") for each in arguments):
                     self._emit(line, "pass", [f"{name}.{parameter.strip()}", value.strip()])
                 self._emit(line, "call", [name])
             case _:
-                self._emit(line, mnemonic, operands)
+                self._emit_with_numbers(line, mnemonic, operands)
 
-    def _emit(self, line: Line, mnemonic: str, operands: list[str]) -> None:
-        if len(self.statements) == symbols()["PROGRAM_WORDS"]:
-            raise ValueError("the program does not fit in the ROM")
-        reason, self._reason = self._reason and self._reason[1], None
-        self._procedure.addresses.append(len(self.statements))
+    def _expand(
+        self, macro: Macro, arguments: list[str], line: Line, rest: Iterator[Line], depth: int
+    ) -> None:
+        self._expansions += 1
+        for text in macro.expand(arguments, self._expansions):
+            self._scan_text(text, line, rest, depth + 1, macro.name)
+
+    def _emit_with_numbers(self, line: Line, mnemonic: str, operands: list[str]) -> None:
+        """A number that no register holds is loaded just before, into a variable of its own."""
+        loads: dict[str, str] = {}
+        mnemonic, operands = replace_reads(mnemonic, operands, partial(self._read, line, loads))
+        reason, self._reason, first = self._reason, None, self._address
+        for number, variable in loads.items():
+            self._scope[variable] = variable
+            self._procedure.locals.add(variable)
+            self._emit(line, "addi", [variable, "r0", number], follows_load=self._address > first)
+        self._reason = reason
+        self._emit(line, mnemonic, operands, follows_load=bool(loads))
+
+    def _read(self, line: Line, loads: dict[str, str], text: str) -> str:
+        """The register that an operand stands for. Adds to `loads` if it must be loaded first."""
+        if is_name(text):
+            if text in self._scope or text not in self.names or text in self.labels:
+                return text
+            self._read_as_constants.append((line, text, self._scope))
+        with suppress(ValueError):  # it may rest on a later name; the second pass will tell
+            if holder := self.holders.get(evaluate(text, self.names)):
+                return holder
+        return loads.setdefault(text, f"number at {self._address + len(loads)}")
+
+    def _emit(
+        self, line: Line, mnemonic: str, operands: list[str], *, follows_load: bool = False
+    ) -> None:
+        address, reason = self._address, None
+        if mnemonic != FALL_INTO:
+            if address == symbols()["PROGRAM_WORDS"]:
+                raise ValueError("the program does not fit in the ROM")
+            reason, self._reason = self._reason and self._reason[1], None
+            self._address += 1
+        self._procedure.indices.append(len(self.statements))
+        place = self._scope, self._routine, self._procedure
         self.statements.append(
-            Statement(line, mnemonic, operands, self._scope, self._routine, self._procedure, reason)
+            Statement(line, address, mnemonic, operands, *place, reason, follows_load)
         )
 
     def _define(self, name: str, value: int) -> None:
@@ -173,17 +198,17 @@ class Parser:
     def _define_label(self, name: str) -> None:
         if name.startswith("."):
             name = f"{self._routine}__{name[1:]}"
-        elif self._procedure is not self.outside:
-            raise ValueError("a label inside a procedure starts with a dot")
-        else:
+        elif not is_private(name):
+            if self._procedure is not self.outside:
+                raise ValueError("a label inside a procedure starts with a dot")
             self._routine = name
-            self.labels[name] = len(self.statements)
-        self._define(name, len(self.statements))
+            self.labels[name] = self._address
+        self._define(name, self._address)
 
     def _check_new(self, name: str) -> None:
         if not re.fullmatch(r"\w+", name):
             raise ValueError(f"{name!r} is not a name")
-        if name in self._scope or name in self._shared:
+        if name in self._scope or name in self._shared or name in self._groups:
             raise ValueError(f"register {name!r} is named twice")
 
     def _name_registers(self, first: str, names: list[str]) -> None:
@@ -209,6 +234,32 @@ class Parser:
                 self._everywhere[name] = name
                 self.kept.append(name)
 
+    def _add_to_group(self, name: str, members: list[str]) -> None:
+        if name not in self._groups:
+            self._check_new(name)
+        self._declare_for_all(".kept", members)
+        self._groups.setdefault(name, set()).update(members)
+
+    def _fixed_variable(self, register: str) -> str:
+        variable = self._scope.get(register, "")
+        if variable not in NUMBERED and variable not in self.kept:
+            raise ValueError(f"{register!r} is not a kept or numbered register")
+        return variable
+
+    def _add_holder(self, register: str, number: int) -> None:
+        variable = self._fixed_variable(register)
+        if number in self.holders or variable in self.holders.values():
+            raise ValueError(f"{register!r} holds a number already, or another holds {number}")
+        self.holders[number] = variable
+
+    def _add_table(self, register: str, lines: Iterator[Line]) -> None:
+        rows = read_table(self._fixed_variable(register), lines)
+        self._define(f"{register.upper()}_COLUMNS", len(rows[0].cells))
+        for row in rows:
+            with blaming(row.line):
+                if self._rows.setdefault(row.name, row) is not row:
+                    raise ValueError(f"{row.name!r} is defined twice")
+
     def _open_procedure(self, name: str, line: Line) -> None:
         if self._procedure is not self.outside:
             raise ValueError(f"{self._procedure.name} has no .endproc")
@@ -220,7 +271,7 @@ class Parser:
     def _close_procedure(self) -> None:
         if self._scope.maps[0] is not self._procedure.variables:
             raise ValueError(".endproc has no .proc")
-        if not self._procedure.addresses:
+        if self._address == self.labels[self._procedure.name]:
             raise ValueError(f"{self._procedure.name} has no instruction")
         self._procedure, self._scope = self.outside, self._scope.parents
 
@@ -228,6 +279,9 @@ class Parser:
         procedure = self._procedure
         if procedure is self.outside:
             raise ValueError(f"{kind} belongs inside a .proc")
+        if kind == ".out" and name in self._groups:
+            procedure.outputs.add(name)  # until `_finish`, since the group may still grow
+            return
         # A macro may declare its locals at each use, but may not take over anyone else's.
         if self._declared_by.setdefault(name, macro) != macro:
             raise ValueError(f"register {name!r} is named twice")
@@ -252,18 +306,3 @@ class Parser:
         self.regions.append(Region(name, start, start + length, self._layout, line))
         for suffix, value in (("", start), ("_BYTES", length), ("_END", start + length)):
             self._define(name + suffix, value)
-
-    @staticmethod
-    def _macro_body(lines: Iterator[Line]) -> Iterator[str]:
-        for line in lines:
-            if line.text == ".endm":
-                return
-            yield line.text
-        raise ValueError(".macro has no .endm")
-
-    def _expand(self, name: str, arguments: list[str]) -> list[str]:
-        parameters, body = self._macros[name]
-        if len(arguments) != len(parameters):
-            raise ValueError(f"{name} takes {len(parameters)} operands")
-        values = dict(zip(parameters, arguments, strict=True))
-        return [re.sub(r"\\(\w+)", lambda use: values.get(use[1], use[0]), text) for text in body]

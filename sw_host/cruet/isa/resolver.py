@@ -4,12 +4,13 @@ import re
 from collections import ChainMap
 from dataclasses import dataclass, field
 
-from cruet.isa.parser import Parser, Procedure, Statement
-from cruet.isa.source import Line, blaming, evaluate, split_operands
+from cruet.isa.parser import Parser
+from cruet.isa.source import Line, blaming, evaluate, is_name
+from cruet.isa.statements import FALL_INTO, Procedure, Statement
 from cruet.isa.table import Definition, Operand, instruction_set
 
 _LOCAL_LABEL = re.compile(r"(?<!\w)\.(?=\w)")
-_MOVE_END = re.compile(r"(\w+)(?:\[\s*([\w.]+)\s*\])?")
+_MOVE_END = re.compile(r"(\w+)(?:\[([^][]+)\])?")
 
 
 @dataclass(eq=False)
@@ -41,9 +42,8 @@ class Step:
 
 
 class _Resolver:
-    def __init__(self, parsed: Parser, address: int) -> None:
-        self.parsed, self.address = parsed, address
-        self.statement: Statement = parsed.statements[address]
+    def __init__(self, parsed: Parser, statement: Statement) -> None:
+        self.parsed, self.statement = parsed, statement
         self.isa = instruction_set()
 
     def step(self) -> Step:
@@ -51,16 +51,27 @@ class _Resolver:
         match statement.mnemonic, statement.operands:
             case "call", [name]:
                 callee = self.procedure(name)
-                return self.jump(callee.link, "r0", callee.addresses[0], calls=(callee,))
+                return self.jump(callee.link, "r0", self.parsed.labels[name], calls=(callee,))
             case "dispatch", [register, first, *others]:
                 callees = tuple(map(self.procedure, (first, *others)))
                 return self.jump(callees[0].link, self.variable(register), 0, calls=callees)
             case "ret", [] if statement.procedure.name:
                 return self.jump("r0", statement.procedure.link, 0, returns=True)
-            case "pass", [_, value]:
+            case "pass", [parameter, value]:
                 is_register = value in statement.scope or "." in value
-                return self.instruction("mov" if is_register else "li", statement.operands)
+                addends = [value, "0"] if is_register else ["r0", value]
+                return self.instruction("addi", [parameter, *addends])
+            case mnemonic, [name] if mnemonic == FALL_INTO:
+                return self.fall_into(self.procedure(name))
         return self.instruction(statement.mnemonic, statement.operands)
+
+    def fall_into(self, following: Procedure) -> Step:
+        """The later passes take it for a jump."""
+        indices, statements = self.statement.procedure.indices, self.parsed.statements
+        is_last = self.statement.procedure.name and statements[indices[-1]] is self.statement
+        if not is_last or following.indices[0] != indices[-1] + 1:
+            raise ValueError(f"{FALL_INTO} ends a procedure, and names the one that comes next")
+        return self.jump("r0", "r0", self.statement.address)
 
     def jump(
         self, d: str, a: str, imm: int, calls: tuple[Procedure, ...] = (), returns: bool = False
@@ -74,11 +85,13 @@ class _Resolver:
         return self.parsed.procedures[name]
 
     def variable(self, text: str) -> str:
+        if text in self.statement.scope:
+            return self.statement.scope[text]
+        if not is_name(text):
+            raise ValueError(f"{text!r} must be a register here")
         owner, dot, name = text.partition(".")
         if not dot:
-            if text not in self.statement.scope:
-                raise ValueError(f"unknown register {text!r}")
-            return self.statement.scope[text]
+            raise ValueError(f"unknown register {text!r}")
         procedure = self.procedure(owner)
         variable = procedure.variables.get(name)
         if variable is None or variable not in procedure.inputs | procedure.outputs:
@@ -87,10 +100,8 @@ class _Resolver:
 
     def instruction(self, mnemonic: str, texts: list[str]) -> Step:
         if template := self.isa.aliases.get(mnemonic):
-            if len(texts) != template.count("{"):
-                raise ValueError(f"{mnemonic} takes {template.count('{')} operands")
-            mnemonic, operands = template.format(*texts).split(None, 1)
-            texts = split_operands(operands)
+            # The first pass has spelled out each that has the right number.
+            raise ValueError(f"{mnemonic} takes {template.count('{')} operands")
         name, *flags = mnemonic.split(".")
         definition = self.isa.definitions.get(name)
         if definition is None:
@@ -111,7 +122,7 @@ class _Resolver:
 
     def number(self, operand: Operand, text: str) -> int:
         qualified = _LOCAL_LABEL.sub(f"{self.statement.routine}__", text)
-        value = evaluate(qualified, ChainMap({"HERE": self.address}, self.parsed.names))
+        value = evaluate(qualified, ChainMap({"HERE": self.statement.address}, self.parsed.names))
         half = 1 << operand.field.width - 1
         if not (-half if operand.kind == "signed" else 0) <= value < half:
             raise ValueError(f"{value} is out of range")
@@ -131,7 +142,7 @@ class _Resolver:
 
 def resolve(parsed: Parser) -> list[Step]:
     steps = []
-    for address, statement in enumerate(parsed.statements):
+    for statement in parsed.statements:
         with blaming(statement.line):
-            steps.append(_Resolver(parsed, address).step())
+            steps.append(_Resolver(parsed, statement).step())
     return steps

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,7 +50,15 @@ def split_operands(text: str) -> list[str]:
     return [part.strip() for part in text.split(",")] if text.strip() else []
 
 
+def is_name(text: str) -> bool:
+    """Whether an operand is one name, such as `rank` or `solve.rank`, and so may be a register."""
+    return re.fullmatch(r"(?!\d)[\w.]*", text) is not None
+
+
 def evaluate(text: str, names: Mapping[str, int]) -> int:
+    if label := re.search(r"@\w+", text):
+        raise ValueError(f"{label[0]!r} is not a label of the macro that uses it")
+
     def value(node: ast.expr) -> int:
         match node:
             case ast.Constant(value=int(number)):
