@@ -3,7 +3,6 @@
 
 .include "common/macros.s"
 .include "common/layout.s"
-.reg zero, times_one                            ; the address of ONE
 
 ; An operation starts at the address that is its command code.
     jump    wipe

@@ -33,12 +33,9 @@
 
 ; Reads back what `read_seeds` has read.
 .proc confirm_seeds
-.local  at
-    li      at, SEED
-    move    test, scalars[at], seed_bytes
+    move    test, scalars[SEED], seed_bytes
     beqz    drawn_bytes, expect_zero_fold
-    li      at, PUBLIC_SEED
-    move    test, scalars[at], drawn_bytes
+    move    test, scalars[PUBLIC_SEED], drawn_bytes
     jump    expect_zero_fold
 .endproc
 
@@ -48,11 +45,9 @@
 .out    tag, tag_bytes
 .local  at
     clear
-    li      at, SEED
-    move    sponge, scalars[at], seed_bytes
+    move    sponge, scalars[SEED], seed_bytes
     li      at, PUBLIC_SEED
-    beqz    drawn_bytes, HERE + 2
-    move    sponge, scalars[at], drawn_bytes
+    move_if_any sponge, scalars[at], drawn_bytes
     pad
     li      tag, SEED_TAG
     li      tag_bytes, SEED_TAG_BYTES

@@ -6,9 +6,9 @@
     sub     table_at, oil_cells, p2_cells
     sub     p1_at, table_at, p1_cells
     call    start_aes
-    fill    p1_at, zero, p1_cells
+    fill    p1_at, 0, p1_cells
     call    uov_squeeze_oil
-    wait_fill zero
+    wait_fill 0
     add     ring_cells, v, v
     add     ring_cells, ring_cells, ring_cells
     sub     ring, top, ring_cells
@@ -50,7 +50,7 @@
     call    build_matrices
     call    place_oil_and_checksum
     weigh_matrices 0
-    fold_cells work, sums, one
+    fold_cells work, sums, 1
     call    expect_zero_fold
     seti    KEY, KEY_SECRET
     halt    ERROR_NONE
@@ -59,30 +59,27 @@
 .equ FINGERPRINT_BYTES, 32
 
 .macro absorb_cells, first, count, step
-    shape   \count, zero
-    steps   zero, \step, zero
+    shape   \count, 0
+    steps   0, \step, 0
     move.records sponge, cells[\first], cell_bytes
 .endm
 
 ; SHAKE256 of the public key, from what the core really holds.
 .proc fingerprint
-.local  streaming, seed, bytes
+.local  streaming
     expect_key KEY_PUBLIC
     li      streaming, evaluate_from_stream
     beq     evaluate_loaded, streaming, out_of_sequence
     beqz    public_compact, .expanded
-    li      seed, PUBLIC_SEED
-    li      bytes, PUBLIC_SEED_BYTES
-    move    sponge, scalars[seed], bytes
-    absorb_cells zero, p3_cells, one
+    move    sponge, scalars[PUBLIC_SEED], PUBLIC_SEED_BYTES
+    absorb_cells 0, p3_cells, 1
     jump    .absorbed
 .expanded:
     walk_expanded_public absorb_cells
 .absorbed:
     pad
     seti    OUTPUT, ITEM_DIGEST
-    li      bytes, FINGERPRINT_BYTES
-    move    output, sponge, bytes
+    move    output, sponge, FINGERPRINT_BYTES
     end
     halt    ERROR_NONE
 .endproc

@@ -15,10 +15,8 @@
 
 ; Goes back to `again` with the next counter, or gives up at the label `no_signature`.
 .macro retry, again, no_signature
-.local attempt_limit
     addi    attempt, attempt, 1
-    li      attempt_limit, MAX_ATTEMPTS
-    blt     attempt, attempt_limit, \again
+    blt     attempt, MAX_ATTEMPTS, \again
 \no_signature:
     halt    ERROR_ATTEMPTS
 .endm
@@ -38,8 +36,6 @@
 ; A vinegar vector is zero, so its signature would be an oil vector. Chance may do that to
 ; a toy set.
 .proc zero_vinegar
-.local sure
-    li      sure, SURE_VINEGAR
-    bge     v, sure, fault
+    bge     v, SURE_VINEGAR, fault
     halt    ERROR_ATTEMPTS
 .endproc

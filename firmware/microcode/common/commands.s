@@ -46,7 +46,7 @@
     expect_key KEY_PUBLIC
     mov     evaluate, evaluate_loaded
     open    ITEM_MESSAGE
-    move    sponge, message, zero
+    move    sponge, message, 0
     close
     bnez    is_mayo, mayo_verify
     jump    uov_verify

@@ -1,31 +1,22 @@
 ; What both schemes ask of the parameter words. Every word that the program ever reads is checked.
 
-.macro within, value, low, high
-.local bound
-    li      bound, \low
-    blt     \value, bound, bad_parameters
-    li      bound, \high
-    blt     bound, \value, bad_parameters
+.macro at_most, value, high
+    blt     \high, \value, bad_parameters
 .endm
 
-.macro at_most, value, high
-.local most
-    li      most, \high
-    blt     most, \value, bad_parameters
+.macro within, value, low, high
+    blt     \value, \low, bad_parameters
+    at_most \value, \high
 .endm
 
 .macro exactly, value, wanted
-.local only
-    li      only, \wanted
-    bne     \value, only, bad_parameters
+    bne     \value, \wanted, bad_parameters
 .endm
 
 .macro either, value, first, second
-.local choice
-    li      choice, \first
-    beq     \value, choice, HERE + 3
-    li      choice, \second
-    bne     \value, choice, bad_parameters
+    beq     \value, \first, @allowed
+    exactly \value, \second
+@allowed:
 .endm
 
 ; Each scheme calls this itself, so that MAYO's scan of its pairs can run meanwhile.
@@ -40,7 +31,7 @@
 .count_pieces:
     addi    pieces, pieces, 1
     sub     left, left, m
-    blt     zero, left, .count_pieces
+    blt     0, left, .count_pieces
     ret
 .endproc
 
@@ -61,8 +52,9 @@
     sets_placement
     li      unsettled, 1
     call    read_parameters
-    beqz    is_mayo, HERE + 3
+    beqz    is_mayo, .written
     call    write_ones, count=MAX_PAIRS
+.written:
     beqz    oil_cells, .from_seed
     call    place_matrices
     jump    .settled
@@ -75,37 +67,37 @@
 
 ; Refuses what this build cannot run.
 .proc read_parameters
-.local  version, aes_rounds, field_bits, nibbles, odd, widest, fewest
+.local  version, aes_rounds, field_bits, nibbles, odd, widest
     sets_configuration
     li      one, 1
     li      signature, SIGNATURE
-    move    scalars[times_one], value[one], one
+    move    scalars[ONE], value[1], 1
 
-    param   is_mayo, zero, PARAM_SCHEME
-    param   version, zero, PARAM_VERSION
-    param   n, zero, PARAM_N
-    param   m, zero, PARAM_M
-    param   o, zero, PARAM_O
-    param   k, zero, PARAM_K
-    param   public_compact, zero, PARAM_PUBLIC_COMPACT
-    param   secret_compact, zero, PARAM_SECRET_COMPACT
-    param   seed_bytes, zero, PARAM_SEED_BYTES
-    param   salt_bytes, zero, PARAM_SALT_BYTES
+    param   is_mayo, 0, PARAM_SCHEME
+    param   version, 0, PARAM_VERSION
+    param   n, 0, PARAM_N
+    param   m, 0, PARAM_M
+    param   o, 0, PARAM_O
+    param   k, 0, PARAM_K
+    param   public_compact, 0, PARAM_PUBLIC_COMPACT
+    param   secret_compact, 0, PARAM_SECRET_COMPACT
+    param   seed_bytes, 0, PARAM_SEED_BYTES
+    param   salt_bytes, 0, PARAM_SALT_BYTES
     sub     v, n, o
     li      salt, SEED
     sub     salt, salt, salt_bytes
-    blt     one, is_mayo, bad_parameters
+    blt     1, is_mayo, bad_parameters
     beqz    version, bad_parameters
     at_most version, 3
     within  m, 8, MAX_COLUMNS
     within  v, 16, MAX_VINEGAR
 
-    param   aes_rounds, zero, PARAM_AES_ROUNDS
+    param   aes_rounds, 0, PARAM_AES_ROUNDS
     either  aes_rounds, 4, 10
     shri    aes_rounds, aes_rounds, 2
     set     FOUR_ROUNDS, aes_rounds, 0          ; the low bit of 1 or 2
 
-    param   field_bits, zero, PARAM_FIELD_BITS
+    param   field_bits, 0, PARAM_FIELD_BITS
     either  field_bits, 4, 8
     shri    nibbles, field_bits, 2
     andi    nibbles, nibbles, 1
@@ -121,8 +113,7 @@
     add     widest, widest, widest
     blt     widest, cell_bytes, bad_parameters
     get     top, CELLS
-    li      fewest, MIN_CELLS
-    blt     top, fewest, bad_parameters
+    blt     top, MIN_CELLS, bad_parameters
 
     li      drawn_bytes, 0
     mov     configure_uov.nibbles, nibbles

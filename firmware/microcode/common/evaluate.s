@@ -23,26 +23,24 @@
 .proc evaluate_from_memory
 .in     rows
     shape   n, n
-    steps   one, zero, one
-    mac.shrink.packed rows, zero, signature
+    steps   1, 0, 1
+    mac.shrink.packed rows, 0, signature
     ret
 .endproc
 
 .proc evaluate_from_seed
 .in     rows
-.local  ring, at, length, row_cells, product, vector, left
-    li      at, PUBLIC_SEED
-    li      length, PUBLIC_SEED_BYTES
-    move    aes, scalars[at], length
+.local  ring, row_cells, product, vector, left
+    move    aes, scalars[PUBLIC_SEED], PUBLIC_SEED_BYTES
     mul     row_cells, k, n
     add     ring, rows, row_cells
     shape   o, o
-    steps   one, zero, one
+    steps   1, 0, 1
     add     product, rows, v
     add     vector, signature, v
     mov     left, k
 .p3:
-    mac.shrink.packed product, zero, vector
+    mac.shrink.packed product, 0, vector
     add     product, product, n
     add     vector, vector, n
     loop    left, .p3
@@ -65,7 +63,7 @@
 .local  row_end
     start_rows
     mov     row_end, v
-    steps   n, zero, n
+    steps   n, 0, n
     for_each_row n, fetch_whole_row, nothing, multiply_whole_row, 1
     ret
 .endproc
@@ -75,9 +73,9 @@
 .proc multiply_streamed
 .in     ring, product, vector, left, length, slope
 .row:
-    read_cells ring, length, one
+    read_cells ring, length, 1
     shape   k, length
-    steps   n, zero, n
+    steps   n, 0, n
     mac.acc product, ring, vector
     addi    product, product, 1
     sub     length, length, slope
@@ -92,7 +90,7 @@
 
 .proc evaluate_from_stream
 .in     rows
-.local  ring, row_cells, length
+.local  ring, row_cells
     mul     row_cells, k, n
     add     ring, rows, row_cells
     zero_cells rows, row_cells
@@ -112,7 +110,6 @@
     close
     jump    evaluate_p1_and_p2
 .compact:
-    li      length, PUBLIC_SEED_BYTES
-    move    aes, input, length
+    move    aes, input, PUBLIC_SEED_BYTES
     jump    .p3
 .endproc

@@ -6,7 +6,7 @@
 .shared block_rows              ; how many of its rows are in use
 
 .proc keygen
-.local  oil_is_due, ring, table_at, ring_cells, half, at, length
+.local  oil_is_due, ring, table_at, ring_cells, half
     call    configure
     open    ITEM_SEED
     call    read_seeds
@@ -18,8 +18,9 @@
     sub     ring, top, ring_cells
     li      table_at, 0
     shri    half, top, 1
-    blt     half, p3_cells, HERE + 2            ; a short table cannot spare a cell
+    blt     half, p3_cells, .table_placed       ; a short table cannot spare a cell
     li      table_at, MAX_BANKS - 1             ; a bank below the ring: see `skew_ring`
+.table_placed:
     call    expand_hashed_seed
 
     seti    OUTPUT, ITEM_SECRET_KEY
@@ -32,12 +33,10 @@
     call    make_s
     jump    .secret_sent
 .compact_secret:
-    li      at, SEED
     .declassify the secret key goes to whoever supplied its seed
-    move    output, scalars[at], seed_bytes
+    move    output, scalars[SEED], seed_bytes
     beqz    drawn_bytes, .secret_sent
-    li      at, PUBLIC_SEED
-    move    output, scalars[at], drawn_bytes
+    move    output, scalars[PUBLIC_SEED], drawn_bytes
 .secret_sent:
     end
 
@@ -48,9 +47,7 @@
     call    send_stream
     jump    .p3
 .compact_public:
-    li      at, PUBLIC_SEED
-    li      length, PUBLIC_SEED_BYTES
-    move    output, scalars[at], length
+    move    output, scalars[PUBLIC_SEED], PUBLIC_SEED_BYTES
 .p3:
     beqz    oil_cells, .placed
     mov     table_at, p1_cells
@@ -68,8 +65,8 @@
     seti    KEY, KEY_NONE
     seti    OUTPUT, ITEM_PUBLIC_KEY
     beqz    kept_p3, .public_sent
-    shape   p3_cells, zero
-    steps   zero, one, zero
+    shape   p3_cells, 0
+    steps   0, 1, 0
     .declassify P3 is part of the public key
     move.records output, cells[kept_p3], cell_bytes
     end
@@ -86,7 +83,7 @@
 .proc fit_table
 .in     room
 .out    height
-.local  bit, tall, trial, cells
+.local  bit, trial, cells
     mov     height, v
     blt     room, p2_cells, .search
     ret
@@ -101,9 +98,9 @@
 .too_high:
     shri    bit, bit, 1
     bnez    bit, .bit
-    li      tall, 4 * BANKS
-    blt     height, tall, HERE + 2
+    blt     height, 4 * BANKS, .cut
     andi    height, height, -BANKS
+.cut:
     ret
 .endproc
 
@@ -114,5 +111,5 @@
     min     block_rows, rows_left, height
     add     row_end, row, block_rows
     sub     table, table_at, row
-    steps   height, zero, v
+    steps   height, 0, v
 .endm

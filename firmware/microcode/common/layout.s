@@ -12,6 +12,7 @@
 
 ; Set by `configure`.
 .kept one, n, m, v, o, k, seed_bytes, salt_bytes, public_compact, secret_compact
+.holds one, 1
 .kept is_mayo                   ; tested only where a command is handed on to its scheme
 .kept squeeze_oil               ; the scheme's procedure for drawing O
 .kept cell_bytes                ; one coefficient of all m equations

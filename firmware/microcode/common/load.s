@@ -66,7 +66,7 @@
 
 .proc load_public
 .out    evaluate_loaded, work
-.local  needed, at, length
+.local  needed
     call    configure
     beqz    public_compact, .expanded
 
@@ -76,10 +76,8 @@
     li      evaluate_loaded, evaluate_from_seed
     mov     work, p3_cells
     open    ITEM_PUBLIC_KEY
-    li      at, PUBLIC_SEED
-    li      length, PUBLIC_SEED_BYTES
-    move    scalars[at], input, length
-    read_cells zero, p3_cells, one
+    move    scalars[PUBLIC_SEED], input, PUBLIC_SEED_BYTES
+    read_cells 0, p3_cells, 1
     close
     jump    .loaded
 
@@ -116,8 +114,8 @@
 .in     count
 .local  at
     li      at, ONES
-    shape   count, zero
-    steps   one, zero, zero
-    move.records scalars[at], value[one], one
+    shape   count, 0
+    steps   1, 0, 0
+    move.records scalars[at], value[1], 1
     ret
 .endproc

@@ -3,14 +3,30 @@
 ; `result` must not be `b`.
 .macro min, result, a, b
     mov     \result, \a
-    blt     \a, \b, HERE + 2
+    blt     \a, \b, @done
     mov     \result, \b
+@done:
 .endm
 
 ; Raises `value` to at least `least`.
 .macro raise, value, least
-    bge     \value, \least, HERE + 2
+    bge     \value, \least, @done
     mov     \value, \least
+@done:
+.endm
+
+; Lowers `value` to at most `most`.
+.macro lower, value, most
+    blt     \value, \most, @done
+    mov     \value, \most
+@done:
+.endm
+
+; Moves `length` bytes, which may be none.
+.macro move_if_any, sink, source, length
+    beqz    \length, @done
+    move    \sink, \source, \length
+@done:
 .endm
 
 ; The entries of a triangle, its diagonal included.
@@ -22,13 +38,13 @@
 
 ; A sum of no terms is zero.
 .macro zero_cells, first, count
-    shape   \count, zero
-    steps   one, zero, zero
-    mac     \first, zero, zero
+    shape   \count, 0
+    steps   1, 0, 0
+    mac     \first, 0, 0
 .endm
 
 .macro read_cells, first, count, step
-    shape   \count, zero
-    steps   \step, zero, zero
+    shape   \count, 0
+    steps   \step, 0, 0
     move.records cells[\first], input, cell_bytes
 .endm

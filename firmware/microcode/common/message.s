@@ -13,26 +13,21 @@
 .endm
 
 .macro save_position
-.local status, position_at, position_bytes
+.local status
     get     status, SPONGE
-    li      position_at, SAVED_POSITION
-    li      position_bytes, SAVED_POSITION_BYTES
-    move    scalars[position_at], value[status], position_bytes
+    move    scalars[SAVED_POSITION], value[status], SAVED_POSITION_BYTES
 .endm
 
 ; Only the bytes that may be non-zero are moved.
 .proc restore_sponge
-.local  at, length, status, used
+.local  status, used
     seti    TEST, 0
-    li      at, SAVED_POSITION
-    li      length, SAVED_POSITION_BYTES
-    move    test, scalars[at], length
+    move    test, scalars[SAVED_POSITION], SAVED_POSITION_BYTES
     get     status, FOLD
     clear
     shri    used, status, 8
     beqz    used, .placed
-    li      at, SAVED_STATE
-    move    state, scalars[at], used
+    move    state, scalars[SAVED_STATE], used
 .placed:
     set     POSITION, status, 0
     ret
@@ -49,8 +44,7 @@
     get     length, RECEIVED
     bge     length, block, absorb_long_message
     close
-    beqz    length, HERE + 2
-    move    sponge, scalars[at], length
+    move_if_any sponge, scalars[at], length
     save_position
     seti    CHECKING, 1
     get     used, RECEIVED
@@ -63,19 +57,15 @@
 .in     position, used
 .local  at
     li      at, SAVED_STATE
-    beqz    used, HERE + 2
-    move    test, scalars[at], used
+    move_if_any test, scalars[at], used
     jump    confirm_position
 .endproc
 
 .proc confirm_position
 .in     position, used
-.local  at, length
-    li      at, SAVED_POSITION
-    li      length, SAVED_POSITION_BYTES
-    move    test, scalars[at], length
-    move    test, value[position], one
-    move.joined test, value[used], one
+    move    test, scalars[SAVED_POSITION], SAVED_POSITION_BYTES
+    move    test, value[position], 1
+    move.joined test, value[used], 1
     jump    expect_zero_fold
 .endproc
 
@@ -85,9 +75,7 @@
 .proc absorb_long_message
 .local  at, bytes, done, absorbed, most, length, position, used
     seti    CHECKING, 1
-    li      at, SAVED_STATE + SHAKE256_RATE
-    li      bytes, SAVED_STATE_BYTES - SHAKE256_RATE
-    move    scalars[at], value[zero], bytes
+    move    scalars[SAVED_STATE + SHAKE256_RATE], value[0], SAVED_STATE_BYTES - SHAKE256_RATE
     find_state
     move    test, scalars[at], bytes
     li      done, SHAKE256_RATE
@@ -100,12 +88,10 @@
     get     length, RECEIVED
     sub     length, length, done
     andi    length, length, RECEIVED_MASK
-    blt     length, most, HERE + 2
-    mov     length, most
+    lower   length, most
     call    resume, position=SHAKE256_RATE, length=length
     call    fold_tag
-    beqz    length, HERE + 2
-    move    test, scalars[signature], length    ; between the two, so that it vouches for `length`
+    move_if_any test, scalars[signature], length ; between the two, so that it vouches for `length`
     seti    CHECKING, 0
     call    resume, position=SHAKE256_RATE, length=length
     seti    CHECKING, 1
@@ -135,8 +121,7 @@
     find_state
     move    state, scalars[at], bytes
     set     POSITION, position, 0
-    beqz    length, HERE + 2
-    move    sponge, scalars[signature], length
+    move_if_any sponge, scalars[signature], length
     ret
 .endproc
 

@@ -13,8 +13,7 @@
 .local  height, p3_at, pass_start, pass_end, least_table, room, p3_room
 .local  pass_cells, wider, p1_is_due
     mov     p1_is_due, oil_cells
-    li      least_table, MIN_TABLE_ROWS
-    mul     least_table, least_table, o
+    mul     least_table, MIN_TABLE_ROWS, o
     sub     room, ring, least_table
     sub     room, room, table_at
     min     p3_room, p3_cells, room
@@ -40,9 +39,9 @@
 .block:
     start_block
     for_each_row v, fetch_row_to_table, make_oil_if_due, add_oil_product, 1
-    wait_mac zero
+    wait_mac 0
     beqz    p1_is_due, .fold
-    fill    zero, zero, p1_cells                ; AES has nothing else to do just now
+    fill    0, 0, p1_cells                      ; AES has nothing else to do just now
     li      p1_is_due, 0
 .fold:
     call    add_block_to_p3
@@ -54,8 +53,8 @@
     ret
 .send:
     li      kept_p3, 0
-    shape   pass_cells, zero
-    steps   zero, one, zero
+    shape   pass_cells, 0
+    steps   0, 1, 0
     .declassify P3 is part of the public key
     move.records output, cells[p3_at], cell_bytes
     mov     pass_start, pass_end
@@ -81,7 +80,7 @@
 .in     table_at, height, first_row, block_rows, p3_at, pass_start, pass_end
 .local  entries
     start_columns
-    steps   one, height, zero
+    steps   1, height, 0
 .upper:
     sub     entries, o, column
     shape   entries, block_rows
@@ -98,8 +97,8 @@
     blt     column, pass_end, .upper
 
     start_columns
-    steps   one, zero, v
-    wait_mac zero
+    steps   1, 0, v
+    wait_mac 0
 .lower:
     addi    column, column, 1
     addi    result, result, 1
@@ -112,6 +111,6 @@
     add     table_column, table_column, height
     blt     column, pass_end, .lower
 .done:
-    wait_mac zero
+    wait_mac 0
     ret
 .endproc

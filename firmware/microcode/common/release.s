@@ -80,8 +80,8 @@
     mov     x, signature
     ret
 .last:
-    shape   one, columns
-    wait_mac zero
+    shape   1, columns
+    wait_mac 0
     mac     rows, system, x
     add     right_side, system, columns
     seti    TEST, 0

@@ -8,6 +8,8 @@
 ; and `row_end`, and where there is a table of `height` rows, stored by columns, its `table`: where
 ; row 0 would be.
 
+.equ FILLS_AHEAD, 2 * 2         ; two rows, of at least two fills each
+
 .shared oil_is_due              ; 1 while the sponge stands at the start of O
 .shared height                  ; rows that the table has room for
 .shared first_row               ; of those that `for_each_row` has just walked
@@ -63,40 +65,37 @@
 ; Runs the macro `action` on each row from `row` up to `row_end`, which is in `slot`. `fetch` queues
 ; two or three fills for row `ahead`, into `free_slot`, and `action` queues `macs` products.
 ; `meanwhile` runs before each action, with AES already at work. The last products are still
-; queued when it ends. One use to a procedure.
+; queued when it ends.
 .macro for_each_row, slot_cells, fetch, meanwhile, action, macs
-.local slot, next_slot, free_slot, slot_sum, first_row, pending
+.local slot, next_slot, free_slot, slot_sum, first_row
     mov     slot, ring
     add     next_slot, ring, \slot_cells
     add     slot_sum, next_slot, next_slot
     add     slot_sum, slot_sum, \slot_cells
     mov     first_row, row
     addi    row, row, -2
-    jump    .next_row
-.no_more_to_fetch:
-    wait_fill zero
-    bge     row, first_row, .act
-    jump    .acted
-.next_row:
+    jump    @next_row
+@no_more_to_fetch:
+    wait_fill 0
+    bge     row, first_row, @act
+    jump    @acted
+@next_row:
     sub     free_slot, slot_sum, slot
-    bge     ahead, row_end, .no_more_to_fetch
-    li      pending, \macs
-    wait_mac pending
+    bge     ahead, row_end, @no_more_to_fetch
+    wait_mac \macs
     \fetch
     add     p2_offset, p2_offset, p2_row_bytes
     addi    ahead, ahead, 1
-    blt     row, first_row, .acted
+    blt     row, first_row, @acted
     \meanwhile
-.fetched:
-    li      pending, 4
-    wait_fill pending
-.act:
+    wait_fill FILLS_AHEAD
+@act:
     \action
-.acted:
+@acted:
     mov     slot, next_slot
     mov     next_slot, free_slot
     addi    row, row, 1
-    blt     row, row_end, .next_row
+    blt     row, row_end, @next_row
 .endm
 
 .macro nothing
@@ -106,12 +105,13 @@
 ; `oil_detour`, out of the way of its loop.
 .macro make_oil_if_due
     bnez    oil_is_due, .make_oil
+.oil_made:
 .endm
 
 .macro oil_detour
 .make_oil:
     dispatch squeeze_oil, uov_squeeze_oil, mayo_squeeze_oil
     li      oil_is_due, 0
-    steps   height, zero, v
-    jump    .fetched
+    steps   height, 0, v
+    jump    .oil_made
 .endm

@@ -2,35 +2,28 @@
 
 ; Reads the open item: the seed, and in the UOV paper's version the public seed after it.
 .proc read_seeds
-.local  at
-    li      at, SEED
-    move    scalars[at], input, seed_bytes
+    move    scalars[SEED], input, seed_bytes
     beqz    drawn_bytes, .done
-    li      at, PUBLIC_SEED
     .declassify the public seed is part of the public key
-    move    scalars[at], input, drawn_bytes
+    move    scalars[PUBLIC_SEED], input, drawn_bytes
 .done:
     close
     ret
 .endproc
 
 .macro hash_seed
-.local seed
     clear
-    li      seed, SEED
-    move    sponge, scalars[seed], seed_bytes
+    move    sponge, scalars[SEED], seed_bytes
     pad
 .endm
 
 ; Keys AES with the public seed, and leaves the sponge at the start of O. It writes no scalar: one
 ; that strayed onto the saved message, before that is first used, would spoil both runs alike.
 .proc start_aes
-.local  length
     hash_seed
     bnez    drawn_bytes, expand_hashed_seed
-    li      length, PUBLIC_SEED_BYTES
     .declassify the public seed is part of the public key
-    move    aes, sponge, length
+    move    aes, sponge, PUBLIC_SEED_BYTES
     ret
 .endproc
 
@@ -60,8 +53,8 @@
 .proc oil_to_cells
 .in     first, count, left      ; the last is the elements in each
 .local  from, to, length
-    shape   count, zero
-    steps   one, v, zero
+    shape   count, 0
+    steps   1, v, 0
     mul     from, first, v
     add     from, from, oil
     add     to, first, oil_cells
@@ -71,6 +64,6 @@
     add     to, to, o
     add     from, from, m
     sub     left, left, m
-    blt     zero, left, .piece
+    blt     0, left, .piece
     ret
 .endproc

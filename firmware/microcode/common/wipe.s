@@ -4,36 +4,34 @@
 
 .proc wipe
 .out    one, may_check
-.local  half, lanes, cells, columns, two_beats, length
+.local  half, lanes, cells, columns, two_beats
     seti    KEY, KEY_NONE
     seti    KEY_STREAMS, 0
     li      may_check, 0
     li      one, 1
     seti    PUBLISH, 0                          ; the sponge and `test` start every operation empty
     li      half, SCALAR_BYTES // 2
-    move    scalars[zero], value[zero], half
-    move    scalars[half], value[zero], half
+    move    scalars[0], value[0], half
+    move    scalars[half], value[0], half
 
     seti    NIBBLES, 0
     get     lanes, LANES
     set     WIDTH, lanes, 0
-    move    cells[zero], value[zero], lanes
+    move    cells[0], value[0], lanes
     get     cells, CELLS
-    zero_cells zero, cells
+    zero_cells 0, cells
 
     ; Zeros through the pivot table, then through both beats of every row.
-    li      columns, MAX_COLUMNS
-    solve   zero, zero, columns
+    solve   0, 0, MAX_COLUMNS
     add     two_beats, lanes, lanes
     set     WIDTH, two_beats, 0
     li      columns, MAX_BANKS
-    solve   zero, zero, columns
+    solve   0, 0, columns
 
     ; Zeros through the banks' registers, the accumulator, the mover and the output queue.
     shape   columns, columns
-    mac     zero, columns, zero
+    mac     0, columns, 0
     seti    OUTPUT, ITEM_NONE
-    li      length, OUTPUT_QUEUE_BYTES
-    move    output, scalars[zero], length
+    move    output, scalars[0], OUTPUT_QUEUE_BYTES
     halt    ERROR_NONE
 .endproc

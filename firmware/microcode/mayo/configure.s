@@ -3,21 +3,20 @@
 .proc configure_mayo
 .out    p1_cells, p2_cells, p3_cells, pieces, oil, pairs, unknowns, list_cells
 .out    squeeze_oil
-.local  first_word, digest_bytes, coefficients, end, listed
+.local  digest_bytes, coefficients, end, listed
     triangle pairs, k
-    li      first_word, PARAM_PAIRS
-    scan_pairs first_word, k, pairs             ; as many distinct pairs as there are: each once
+    scan_pairs PARAM_PAIRS, k, pairs            ; as many distinct pairs as there are: each once
     within  k, 2, MAX_COPIES
     within  o, 2, MAX_MAYO_OIL
     within  seed_bytes, 16, MAX_MAYO_SEED
     within  salt_bytes, 16, MAX_MAYO_SEED
-    param   digest_bytes, zero, PARAM_DIGEST_BYTES
+    param   digest_bytes, 0, PARAM_DIGEST_BYTES
     within  digest_bytes, 16, MAX_DIGEST
-    bne     public_compact, one, bad_parameters
-    bne     secret_compact, one, bad_parameters
-    param   coefficients, zero, PARAM_POLY_LOW
+    bne     public_compact, 1, bad_parameters
+    bne     secret_compact, 1, bad_parameters
+    param   coefficients, 0, PARAM_POLY_LOW
     set     POLY_LOW, coefficients, 0
-    param   coefficients, zero, PARAM_POLY_HIGH
+    param   coefficients, 0, PARAM_POLY_HIGH
     at_most coefficients, 15
     set     POLY_HIGH, coefficients, 0
     mul     unknowns, k, o

@@ -5,7 +5,7 @@
 
 .macro find_digest
 .local digest, digest_bytes
-    param   digest_bytes, zero, PARAM_DIGEST_BYTES
+    param   digest_bytes, 0, PARAM_DIGEST_BYTES
     sub     digest, salt, digest_bytes
 .endm
 
@@ -35,17 +35,16 @@
 .proc hash_target
 .in     ring
 .out    lambda
-.local  version, linear_version, length
+.local  version, linear_version
     call    hash_from_digest, end=SEED
-    param   version, zero, PARAM_VERSION
+    param   version, 0, PARAM_VERSION
     li      linear_version, LINEAR_TERM_VERSION
     li      lambda, 0
     move    cells[work], sponge, cell_bytes
     bne     version, linear_version, .done
-    li      length, KEY_AND_IV_BYTES
-    move    aes, sponge, length
+    move    aes, sponge, KEY_AND_IV_BYTES
     add     lambda, ring, list_cells
-    fill    lambda, zero, n
+    fill    lambda, 0, n
 .done:
     ret
 .endproc
@@ -53,9 +52,9 @@
 ; Adds `count` cells of the linear term to those from `to` on, `step` apart. Each u(0, j) has the
 ; half `rows`_0 . s_j, so adding the term to `rows`_0 adds it to all of them.
 .macro add_linear_term, to, step, from, count
-    shape   \count, one
-    steps   \step, one, zero
-    mac.acc \to, \from, times_one
+    shape   \count, 1
+    steps   \step, 1, 0
+    mac.acc \to, \from, ONE
 .endm
 
 ; O, from the sponge to `oil`. It is drawn by rows, and the array needs its columns.
@@ -63,12 +62,12 @@
 .local  from, to, left
     li      from, OIL_BY_ROWS
     move.elements scalars[from], sponge, p2_cells
-    shape   v, zero
-    steps   one, o, zero
+    shape   v, 0
+    steps   1, o, 0
     mov     to, oil
     mov     left, o
 .column:
-    move.records scalars[to], scalars[from], one
+    move.records scalars[to], scalars[from], 1
     addi    from, from, 1
     add     to, to, v
     loop    left, .column

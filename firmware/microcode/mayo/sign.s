@@ -82,15 +82,14 @@
     .declassify the salt is part of the signature
     move    scalars[salt], sponge, salt_bytes
 .salted:
-    move    scalars[counter], value[attempt], one
+    move    scalars[counter], value[attempt], 1
     addi    hash_from_digest.end, counter, 1
     call    hash_from_digest
     li      at, VINEGAR
-    shape   k, zero
-    steps   v, zero, zero
+    shape   k, 0
+    steps   v, 0, 0
     move.elements.records scalars[at], sponge, v
-    li      at, FREE
-    move.elements scalars[at], sponge, unknowns
+    move.elements scalars[FREE], sponge, unknowns
     ret
 .endproc
 
@@ -101,16 +100,16 @@
     li      to, FREE
     mov     left, unknowns
     addi    addend, work, 1
-    shape   one, one
+    shape   1, 1
 .piece:
     move.elements cells[work], scalars[to], m
     move.elements cells[addend], scalars[from], m
-    mac.acc work, addend, times_one
+    mac.acc work, addend, ONE
     move.elements scalars[to], cells[work], m
     add     from, from, m
     add     to, to, m
     sub     left, left, m
-    blt     zero, left, .piece
+    blt     0, left, .piece
     ret
 .endproc
 
@@ -127,13 +126,13 @@
     addi    sums, work, RESULT_CELLS
 .piece:
     min     length, left, m
-    steps   one, v, zero
+    steps   1, v, 0
     move.elements.records cells[sums], scalars[from], length
-    steps   one, zero, o
+    steps   1, 0, o
     mac.acc sums, oil_piece, x
-    steps   n, o, zero                          ; the x_i, while that product is on its way
+    steps   n, o, 0                             ; the x_i, while that product is on its way
     move.records scalars[oil_part], scalars[x], o
-    steps   n, one, zero
+    steps   n, 1, 0
     move.elements.records scalars[to], cells[sums], length
     add     oil_piece, oil_piece, o
     add     from, from, length

@@ -33,7 +33,7 @@
 .proc fetch_p2_rows
 .in     at, count, offset, row_bytes
 .out    at, offset
-    steps   v, zero, zero
+    steps   v, 0, 0
     beqz    count, .done
 .row:
     fill.stepped at, offset, o
@@ -49,8 +49,8 @@
 .local diagonal_step
     addi    diagonal_step, v, 1
     shape   present_rows, terms
-    steps   one, diagonal_step, one
-    nest    v, zero, v
+    steps   1, diagonal_step, 1
+    nest    v, 0, v
 .endm
 
 ; The table, in the system's place, becomes P1 O + P2, and `rows` P1 w_i for each i. The last
@@ -111,9 +111,8 @@
     addi    scalars, row, VINEGAR
     mac.shrink.nested sums, corner, scalars
     add     row, row, present_rows
-    sub     half, zero, half                    ; the way to the other half of the ring
-    li      pending, 2
-    wait_mac pending                            ; the other half of the ring is free
+    sub     half, 0, half                       ; the way to the other half of the ring
+    wait_mac 2                                  ; the other half of the ring is free
     call    fetch_p1_rows
     blt     row, v, .block
     ret

@@ -17,24 +17,24 @@
     li      vinegar, VINEGAR
     set     ROUNDS, k, 0
     shape   o, v
-    steps   n_step, v, zero
-    nest    addends, zero, v
-    wait_mac zero
+    steps   n_step, v, 0
+    nest    addends, 0, v
+    wait_mac 0
     mac.nested n_cells, system, vinegar
     call    hash_target
     beqz    hash_target.lambda, .from_rows
 
-    wait_fill zero
-    add_linear_term rows, one, hash_target.lambda, v    ; this also reaches N_0, times O
+    wait_fill 0
+    add_linear_term rows, 1, hash_target.lambda, v      ; this also reaches N_0, times O
     add     oil_lambda, hash_target.lambda, v
-    wait_mac one
+    wait_mac 1
     add_linear_term n_cells, n_step, oil_lambda, o
 .from_rows:
     shape   o, v
-    steps   n_step, zero, v
-    nest    addends, v, zero
+    steps   n_step, 0, v
+    nest    addends, v, 0
     addi    second, n_cells, 1
-    wait_mac one
+    wait_mac 1
     mac.nested second, rows, oil
     ret
 .endproc
@@ -61,11 +61,13 @@
 
 .macro start_block_of_a, first_turn, done
 \first_turn:
-    beq     pair, pairs, HERE + 3
+    beq     pair, pairs, @first_pair
+@start:
     mac     block, term, ones
     jump    \done
-    wait_mac one                                ; for N, in the first pair
-    jump    HERE - 3
+@first_pair:
+    wait_mac 1                                  ; for N, in the first pair
+    jump    @start
 .endm
 
 ; Block i of A is the sum over j of z^l(i, j) N_j, by Horner's rule from the highest l. The same
@@ -77,19 +79,19 @@
     mov     note, k
 .forget:
     addi    note, note, -1
-    exchange zero, note, zero
+    exchange zero, note, 0
     bnez    note, .forget
     li      vinegar, VINEGAR
     start_pairs
     li      addends, 2
     li      ones, ONES
-    steps   one, n_step, zero
-    wait_mac one
+    steps   1, n_step, 0
+    wait_mac 1
 .pair:
     read_pair
     mul     at_i, i, v
     mul     at_j, j, v
-    shape   one, v
+    shape   1, v
     list_half first_half, vinegar, at_i, at_j
     add     second_half, first_half, pairs
     beq     i, j, .diagonal
@@ -101,32 +103,33 @@
     loop    pair, .pair
 
     whip_lists ones
-    shape   o, zero
-    steps   one, zero, zero
+    shape   o, 0
+    steps   1, 0, 0
     mov     column, system
     li      note, 0
 .catch_up:
-    exchange power, note, zero
+    exchange power, note, 0
     set     SHIFT, power, -1
-    mac.acc.shift column, zero, zero
+    mac.acc.shift column, 0, 0
     add     column, column, o
     addi    note, note, 1
     blt     note, k, .catch_up
 
     li      terms, RESULT_CELLS                 ; which lie just before A
-    beq     unknowns, m, HERE + 2               ; a square system has no use for r
+    beq     unknowns, m, .counted               ; a square system has no use for r
     add     terms, terms, unknowns
+.counted:
     li      weights, FREE - RESULT_CELLS
-    shape   one, terms
-    wait_mac zero
+    shape   1, terms
+    wait_mac 0
     mac     right, work, weights
     ret
 
 .diagonal:
-    shape   one, zero                           ; u(i, i) has one half only
-    mac     second_half, zero, zero
+    shape   1, 0                                ; u(i, i) has one half only
+    mac     second_half, 0, 0
     shape   o, addends
-    add_to_block j, i, zero, .start_j, .added_once
+    add_to_block j, i, 0, .start_j, .added_once
     jump    .next_pair
     start_block_of_a .start_i, .added_to_i
     start_block_of_a .start_j, .next_pair

@@ -11,7 +11,7 @@
 
 .proc mayo_verify_digested
 .in     evaluate
-.local  rows, ring, elements, at_i, at_j, ones, terms
+.local  rows, ring, elements, at_i, at_j, ones
     open    ITEM_SIGNATURE
     addi    rows, work, RESULT_CELLS
     mul     elements, k, n
@@ -20,17 +20,17 @@
     close
     evaluate_public_map
     add     ring, rows, elements
-    wait_mac zero
+    wait_mac 0
     call    hash_target
     beqz    hash_target.lambda, .whip
-    wait_fill zero
-    add_linear_term rows, one, hash_target.lambda, n
+    wait_fill 0
+    add_linear_term rows, 1, hash_target.lambda, n
 .whip:
     start_pairs
     add     second_half, ring, pairs
     zero_cells second_half, pairs               ; u(i, i) has one half only
-    shape   one, n
-    wait_mac one
+    shape   1, n
+    wait_mac 1
 .pair:
     read_pair
     mul     at_i, i, n
@@ -45,9 +45,8 @@
 
     li      ones, ONES
     whip_lists ones
-    li      terms, RESULT_CELLS
-    shape   one, terms
-    wait_mac zero
+    shape   1, RESULT_CELLS
+    wait_mac 0
     mac     work, work, ones
     jump    give_verdict
 .endproc

@@ -33,8 +33,8 @@
 .local lists, whipped
     li      lists, LISTS
     shape   lists, pairs
-    steps   one, pairs, zero
+    steps   1, pairs, 0
     addi    whipped, work, 1
-    wait_mac zero
+    wait_mac 0
     mac.horner whipped, ring, \ones
 .endm

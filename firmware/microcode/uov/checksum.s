@@ -13,17 +13,16 @@
 .local  left, length
     addi    left, work, -1
     li      length, SUMMED_CELLS
-    steps   one, zero, one
+    steps   1, 0, 1
 .cells:
-    blt     length, left, HERE + 2
-    mov     length, left
+    lower   length, left
     shape   count, length
-    wait_mac zero
+    wait_mac 0
     mac.acc sums, at, weights
     add     at, at, length
     sub     left, left, length
     bnez    left, .cells
-    wait_mac zero
+    wait_mac 0
     ret
 .endproc
 
@@ -42,7 +41,7 @@
     seti    CHECKING, 1
     call    write_ones, count=MOST_VARIABLES
     addi    sum_key.sums, work, -1
-    zero_cells sum_key.sums, one
+    zero_cells sum_key.sums, 1
     call    sum_key, at=0, count=1, weights=ONES
     call    whole_oil_to_cells
     ret
@@ -53,18 +52,18 @@
 .macro keep_system
 .local copy, ones
     add     copy, rows, v
-    shape   m, one
-    steps   one, one, zero
+    shape   m, 1
+    steps   1, 1, 0
     li      ones, ONES
-    wait_mac one                                ; for L
-    mac     copy, work, times_one
-    wait_mac one                                ; for the right-hand side, which is not the check's
+    wait_mac 1                                  ; for L
+    mac     copy, work, ONE
+    wait_mac 1                                  ; for the right-hand side, which is not the check's
     seti    CHECKING, 1
     clear
     move    state, scalars[signature], v
     move    state, scalars[ones], v
     move    scalars[oil], state, v
-    wait_mac zero
+    wait_mac 0
 .endm
 
 ; Queues the products with w + 1, to follow the copy of L. The rest of the check runs meanwhile.
@@ -87,13 +86,13 @@
     add     partial_sums, shifted_rows, n
     li      ones, ONES
     sub     cells, work, oil_cells
-    shape   one, cells
+    shape   1, cells
     mac     partial_sums, oil_cells, ones       ; O and the checksum
     addi    partial_sums, partial_sums, 1
-    shape   one, n
+    shape   1, n
     mac     partial_sums, rows, ones
     addi    terms, n, 2
-    bne     rerun, one, .sum
+    bne     rerun, 1, .sum
 
     call    draw_vinegar
     addi    right, partial_sums, 1              ; not the first run's cells, in case a bit is stuck
@@ -102,9 +101,9 @@
     mac.acc right, rows, signature              ; t + w . `rows` + L x
     addi    terms, n, 3
 .sum:
-    shape   one, terms
+    shape   1, terms
     addi    tag_cell, top, -1
-    wait_mac zero
+    wait_mac 0
     mac.acc tag_cell, shifted_rows, ones
     ret
 .endproc

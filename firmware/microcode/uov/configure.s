@@ -6,22 +6,22 @@
 .in     version, nibbles
 .out    p1_cells, p2_cells, p3_cells, pieces, oil, list_cells, drawn_bytes
 .out    squeeze_oil
-.local  unused, odd, oil_end, paper
+.local  unused, odd, oil_end
     bne     o, m, bad_parameters
-    bne     k, one, bad_parameters
-    blt     one, public_compact, bad_parameters
-    blt     one, secret_compact, bad_parameters
+    bne     k, 1, bad_parameters
+    blt     1, public_compact, bad_parameters
+    blt     1, secret_compact, bad_parameters
     exactly seed_bytes, SEED_BYTES
     exactly salt_bytes, UOV_SALT_BYTES
-    param   unused, zero, PARAM_DIGEST_BYTES
+    param   unused, 0, PARAM_DIGEST_BYTES
     bnez    unused, bad_parameters
-    param   unused, zero, PARAM_POLY_LOW
+    param   unused, 0, PARAM_POLY_LOW
     bnez    unused, bad_parameters
-    param   unused, zero, PARAM_POLY_HIGH
+    param   unused, 0, PARAM_POLY_HIGH
     bnez    unused, bad_parameters
     andi    odd, v, 1
     add     odd, odd, nibbles
-    blt     one, odd, bad_parameters            ; an odd number of nibbles
+    blt     1, odd, bad_parameters              ; an odd number of nibbles
 
     call    count_cells
     li      squeeze_oil, uov_squeeze_oil
@@ -30,8 +30,7 @@
     addi    oil, oil, UOV_VECTORS
     add     oil_end, oil, p2_cells
     at_most oil_end, UOV_VECTORS_END - 1
-    li      paper, PAPER_VERSION
-    beq     version, paper, .draws_public_seed
+    beq     version, PAPER_VERSION, .draws_public_seed
     ret
 .draws_public_seed:
     li      drawn_bytes, PUBLIC_SEED_BYTES

@@ -10,10 +10,8 @@
 
 ; Opens the secret key, and reads as far as P1.
 .proc read_seed_and_oil
-.local  at
     open    ITEM_SECRET_KEY
-    li      at, SEED
-    move    scalars[at], input, seed_bytes
+    move    scalars[SEED], input, seed_bytes
     move.elements scalars[oil], input, p2_cells
     ret
 .endproc
@@ -22,7 +20,7 @@
 ; stored by columns.
 .macro walk_expanded_secret, action
 .local at, left
-    \action zero, p1_cells, one
+    \action 0, p1_cells, 1
     mov     at, p1_cells
     mov     left, v
 .row_of_s:
@@ -39,14 +37,13 @@
 .endproc
 
 .macro fold_cells, first, count, step
-    shape   \count, zero
-    steps   zero, \step, zero
+    shape   \count, 0
+    steps   0, \step, 0
     move.records.joined test, cells[\first], cell_bytes
 .endm
 
 .proc confirm_expanded_secret
-    li      at, SEED
-    move    test, scalars[at], seed_bytes
+    move    test, scalars[SEED], seed_bytes
     move.elements.joined test, scalars[oil], p2_cells
     walk_expanded_secret fold_cells
     jump    expect_zero_fold
@@ -59,7 +56,7 @@
     li      at, 0
     mov     length, v
 .row_of_p1:
-    \action at, length, one
+    \action at, length, 1
     add     at, at, length
     add     at, at, o
     loop    length, .row_of_p1
@@ -67,10 +64,10 @@
     mov     length, v
 .row_of_p2:
     add     at, at, length
-    \action at, o, one
+    \action at, o, 1
     add     at, at, o
     loop    length, .row_of_p2
-    \action at, p3_cells, one
+    \action at, p3_cells, 1
 .endm
 
 .proc read_expanded_public
@@ -92,7 +89,7 @@
 .macro add_symmetric_product
 .local meeting, s_row
     add     meeting, slot, row
-    move    cells[meeting], value[zero], cell_bytes
+    move    cells[meeting], value[0], cell_bytes
     shape   o, v
     add     s_row, table, row
     mac.acc s_row, slot, oil
@@ -112,7 +109,7 @@
 .block:
     start_block
     for_each_row v, fetch_symmetric_row, nothing, add_symmetric_product, 1
-    wait_mac zero
+    wait_mac 0
     bnez    oil_cells, .done
     call    send_table
     blt     row, v, .block
@@ -125,19 +122,17 @@
 .local  table_at, height, block_rows
     seti    OUTPUT, ITEM_SECRET_KEY
     call    send_seed_and_oil
-    shape   p1_cells, zero
-    steps   zero, one, zero
-    move.records output, cells[zero], cell_bytes
+    shape   p1_cells, 0
+    steps   0, 1, 0
+    move.records output, cells[0], cell_bytes
     call    send_table, table_at=p1_cells, height=v, block_rows=v
     end
     ret
 .endproc
 
 .proc send_seed_and_oil
-.local  at
-    li      at, SEED
     .declassify the secret key goes to whoever supplied its seed
-    move    output, scalars[at], seed_bytes
+    move    output, scalars[SEED], seed_bytes
     .declassify the secret key goes to whoever supplied its seed
     move.elements output, scalars[oil], p2_cells
     ret
@@ -147,8 +142,8 @@
 .proc send_table
 .in     table_at, height, block_rows
 .local  at, left
-    shape   o, zero
-    steps   zero, height, zero
+    shape   o, 0
+    steps   0, height, 0
     mov     at, table_at
     mov     left, block_rows
 .row:
@@ -163,20 +158,20 @@
 .proc send_stream
 .in     left
 .local  offset, making, sending, chunk, count, bytes
-    steps   zero, one, zero
+    steps   0, 1, 0
     li      offset, 0
     li      making, 0
     li      chunk, CHUNK_CELLS
     min     count, left, chunk
     fill    making, offset, count
 .chunk:
-    shape   count, zero
+    shape   count, 0
     mov     sending, making
     mul     bytes, count, cell_bytes
     add     offset, offset, bytes
     sub     left, left, count
     sub     making, chunk, making
-    wait_fill zero
+    wait_fill 0
     beqz    left, .send
     min     count, left, chunk
     fill    making, offset, count

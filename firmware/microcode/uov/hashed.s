@@ -14,19 +14,16 @@
     li      at, SAVED_STATE
     li      length, SAVED_STATE_BYTES
     move    scalars[at], input, length
-    li      at, SAVED_POSITION + 1
-    move    scalars[at], value[length], one     ; any byte may be non-zero
-    li      at, SAVED_POSITION
-    move    scalars[at], input, one
+    move    scalars[SAVED_POSITION + 1], value[length], 1   ; any byte may be non-zero
+    move    scalars[SAVED_POSITION], input, 1
     close
     ret
 .endproc
 
 ; The fold must be zero.
 .proc check_host_position
-.local  at, position
-    li      at, SAVED_POSITION
-    move    test, scalars[at], one
+.local  position
+    move    test, scalars[SAVED_POSITION], 1
     get     position, FOLD
     at_most position, SHAKE256_RATE - 1
     ret
@@ -35,23 +32,17 @@
 ; A fresh sponge, with a label and the seed in it.
 .proc start_secret_hash
 .in     label
-.local  at
     clear
-    move    sponge, value[label], one
-    li      at, SEED
-    move    sponge, scalars[at], seed_bytes
+    move    sponge, value[label], 1
+    move    sponge, scalars[SEED], seed_bytes
     ret
 .endproc
 
 ; salt = SHAKE256("S", seed, state, position, R), in the place of R.
 .proc choose_salt
-.local  at, length
     call    start_secret_hash, label=SALT_LABEL
-    li      at, SAVED_STATE
-    li      length, SAVED_STATE_BYTES
-    move    sponge, scalars[at], length
-    li      at, SAVED_POSITION
-    move    sponge, scalars[at], one
+    move    sponge, scalars[SAVED_STATE], SAVED_STATE_BYTES
+    move    sponge, scalars[SAVED_POSITION], 1
     move    sponge, scalars[salt], salt_bytes
     pad
     .declassify the salt is part of the signature

@@ -15,7 +15,7 @@
     keep_system
 .solve:
     shape   pieces, m                           ; these are free while the array finishes
-    steps   one, m, zero
+    steps   1, m, 0
     seti    OUTPUT, ITEM_SIGNATURE
     add     oil_part, signature, v
     set     CHECKING, rerun, 0
@@ -25,7 +25,7 @@
     bne     rank, m, .singular
 .solved:
     mac.acc vinegar_cells, oil_cells, x         ; w + O x
-    steps   m, one, zero
+    steps   m, 1, 0
     move.elements.records scalars[signature], cells[vinegar_cells], m
     move    scalars[oil_part], scalars[x], m
     seti    CHECKING, 1
@@ -45,13 +45,13 @@
     mov     message_state, saved_state
     beqz    oil_cells, .attempt
     call    test_memory
-    bne     rerun, one, .attempt
+    bne     rerun, 1, .attempt
     shape   pieces, m
-    steps   one, m, zero
+    steps   1, m, 0
     jump    .solved
 
 .singular:
-    raise   message_state, one                  ; MESSAGE_SAVED, unless it is from the host
+    raise   message_state, 1                    ; MESSAGE_SAVED, unless it is from the host
     retry   .attempt, .withhold
 .test_equations:
     call    test_equations, system=work, columns=m
@@ -64,20 +64,18 @@
 .proc draw_vinegar
 .in     attempt, message_state
 .out    right, vinegar_cells, rows
-.local  length
     bnez    message_state, .restore
 .after_message:
-    li      length, SEED_END - UOV_SALT
-    move    sponge, scalars[salt], length
+    move    sponge, scalars[salt], SEED_END - UOV_SALT
 .after_seed:
-    move    sponge, value[attempt], one
+    move    sponge, value[attempt], 1
     pad
     set     ATTEMPTS, attempt, 1
     lay_out_system
     move.elements scalars[signature], sponge, v
     ret
 .restore:
-    bne     message_state, one, .from_host      ; not MESSAGE_SAVED
+    bne     message_state, 1, .from_host        ; not MESSAGE_SAVED
     call    restore_sponge
     jump    .after_message
 .from_host:

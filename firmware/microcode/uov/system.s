@@ -14,15 +14,15 @@
 ; Queues P1 and S times a vector, to v cells from `products` on and m from `columns` on.
 .macro multiply_key, products, columns, vector
     shape   v, v
-    steps   one, zero, one
-    mac.shrink.packed \products, zero, \vector
+    steps   1, 0, 1
+    mac.shrink.packed \products, 0, \vector
     shape   m, v
-    steps   one, v, zero
+    steps   1, v, 0
     mac     \columns, p1_cells, \vector
 .endm
 
 .macro add_quadratic_part
-    shape   one, v
+    shape   1, v
     mac.acc right, rows, signature
 .endm
 
@@ -34,7 +34,7 @@
     call    draw_vinegar
     multiply_key rows, work, signature
     call    place_target_and_vinegar
-    wait_mac one
+    wait_mac 1
     add_quadratic_part
     ret
 .endproc
@@ -54,8 +54,8 @@
     multiply_streamed_p1
     mov     vector, signature
     mov     left, v
-    steps   one, one, zero
-    shape   m, one
+    steps   1, 1, 0
+    shape   m, 1
 .row_of_s:
     move.records cells[ring], input, cell_bytes
     mac.acc work, ring, vector
@@ -89,7 +89,7 @@
     li      next_row, 0
     li      stream_offset, 0
     call    fetch_p1_block
-    raise   message_state, one                  ; MESSAGE_SAVED, unless it is from the host
+    raise   message_state, 1                    ; MESSAGE_SAVED, unless it is from the host
     call    draw_vinegar
     zero_cells rows, v
     call    place_target_and_vinegar
@@ -140,7 +140,7 @@
     fill    at, stream_offset, cells
     add     stream_offset, stream_offset, bytes
     addi    at, at, COLUMN_PITCH + 1
-    sub     cells, cells, one
+    sub     cells, cells, 1
     sub     bytes, bytes, cell_bytes
     loop    left, .row
 .fetched:
@@ -166,19 +166,19 @@
 .in     rows, right, block_size, next_buffer, next_row, next_rows, stream_offset
 .out    next_buffer, next_row, next_rows, stream_offset, oil_done
 .local  row, buffer, corner, vector, sums, width, beyond, beyond_sums, beyond_cells
-.local  pending, diagonal_step, two, half, quota
+.local  pending, two, half, quota
     li      row, 0
     li      oil_done, 0
     addi    buffer, next_buffer, MAX_VINEGAR
 .block:
-    wait_mac zero
+    wait_mac 0
     next_block fetch_p1_block
     add     corner, buffer, row
     add     vector, signature, row
     add     sums, rows, row
     sub     width, v, row
-    steps   one, one, zero
-    shape   present_rows, one
+    steps   1, 1, 0
+    shape   present_rows, 1
     wait_fill next_rows
     mac.acc.column.grow sums, corner, vector    ; columns that cross the diagonal
     sub     beyond, width, present_rows
@@ -188,7 +188,7 @@
     ; The columns to their right yield a result every second cycle, and `fill` writes even and odd
     ; cells in turn. Taking every other column keeps the two on different write ports.
     li      two, 2
-    steps   two, two, zero
+    steps   two, two, 0
     add     beyond_sums, sums, present_rows
     add     beyond_cells, corner, present_rows
     shri    half, beyond, 1
@@ -203,15 +203,14 @@
     mac.acc.column beyond_sums, beyond_cells, vector
     li      pending, 2
 .columns_done:
-    shape   one, present_rows
+    shape   1, present_rows
     wait_mac pending
     mac.acc right, sums, vector
-    li      diagonal_step, COLUMN_PITCH + 1
-    steps   one, diagonal_step, one
+    steps   1, COLUMN_PITCH + 1, 1
     shape   present_rows, width
     mac.acc.shrink sums, corner, vector         ; the rows
     addi    quota, width, -SHORT_ROW            ; hash only for as long as AES has work
-    blt     quota, zero, .hashed
+    blt     quota, 0, .hashed
     shri    quota, quota, 2
     min     squeeze_some_oil.quota, quota, block_size
     call    squeeze_some_oil
@@ -227,7 +226,7 @@
 .out    next_row, next_rows, stream_offset
 .local  at
     count_next_rows
-    steps   block_size, zero, zero
+    steps   block_size, 0, 0
     mov     at, next_buffer
     add     next_row, next_row, next_rows
 .row:
@@ -242,13 +241,12 @@
 ; L = O^T U + w^T P2.
 .proc sweep_p2
 .in     rows, stream_offset, oil_done
-.local  stream_offset, oil_done, block_size, block_cells, room, vector, quota
+.local  stream_offset, oil_done, block_size, block_cells, vector, quota
 .local  row, next_row, next_rows, buffer, next_buffer
     mul     fetch_p2_block.row_bytes, o, cell_bytes
     li      block_size, P2_BLOCK
     mul     block_cells, block_size, o
-    li      room, P1_BUFFER_CELLS // 2
-    blt     block_cells, room, .sized
+    blt     block_cells, P1_BUFFER_CELLS // 2, .sized
     shri    block_size, block_size, 1
     shri    block_cells, block_cells, 1
 .sized:
@@ -256,20 +254,20 @@
     li      next_row, 0
     add     next_buffer, rows, v
     add     buffer, next_buffer, block_cells
-    wait_mac zero
+    wait_mac 0
     call    fetch_p2_block
     call    squeeze_some_oil, quota=o
     li      oil_done, 0
     shape   o, v
-    steps   one, zero, v
+    steps   1, 0, v
     mac     work, rows, oil
 .block:
     next_block fetch_p2_block
     shape   o, present_rows
-    steps   one, block_size, zero
+    steps   1, block_size, 0
     add     vector, signature, row
     wait_fill next_rows
-    wait_mac zero
+    wait_mac 0
     mac.acc work, buffer, vector
     add     row, row, present_rows
     mov     quota, block_size
@@ -279,7 +277,7 @@
     claim_oil oil_to_cells.first, oil_to_cells.count, quota, .copied
     call    oil_to_cells, left=v
 .copied:
-    wait_mac zero
+    wait_mac 0
     blt     row, v, .block
     ret
 .endproc

@@ -12,8 +12,8 @@
     pad
     evaluate_public_map
     move    cells[work], sponge, cell_bytes
-    shape   one, n
-    wait_mac zero
+    shape   1, n
+    wait_mac 0
     mac.acc work, rows, signature
     jump    give_verdict
 .endproc
