@@ -1,8 +1,9 @@
-; The coprocessor's program: UOV and MAYO, for any parameters. Names follow the specifications: v
-; vinegar and o oil variables, n = v + o, m equations, k copies of the map (UOV: o = m and k = 1).
+; The coprocessor's program, for any parameters. Names follow the specifications: v vinegar and
+; o oil variables, n = v + o, m equations, and k copies of the map.
 
 .include "common/macros.s"
 .include "common/layout.s"
+.include "schemes.s"
 
 ; An operation starts at the address that is its command code.
     jump    wipe
@@ -29,27 +30,13 @@
 .include "common/message.s"
 .include "common/release.s"
 .include "common/rows.s"
+.include "common/public.s"
 .include "common/keygen.s"
 .include "common/p3.s"
 .include "common/load.s"
 .include "common/evaluate.s"
 .include "common/wipe.s"
-
-.include "uov/configure.s"
-.include "uov/expanded.s"
-.include "uov/hashed.s"
-.include "uov/system.s"
-.include "uov/checksum.s"
-.include "uov/sign.s"
-.include "uov/verify.s"
-
-.include "mayo/configure.s"
-.include "mayo/hash.s"
-.include "mayo/whip.s"
-.include "mayo/sign.s"
-.include "mayo/sweep.s"
-.include "mayo/system.s"
-.include "mayo/verify.s"
-
-.include "common/caches.s"
 .include "common/commands.s"
+
+.include "uov/scheme.s"
+.include "mayo/scheme.s"

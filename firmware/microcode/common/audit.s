@@ -4,15 +4,6 @@
 ; under AUDIT, which folds it at the port, and then read back. An address for that is loaded afresh,
 ; or is one that `settle` sets again, in case its register was the thing that flipped.
 
-; What went to `test` must have cancelled.
-.proc expect_zero_fold
-.local  differs
-    .declassify 1 only after a fault
-    get     differs, FOLD_ANY
-    bnez    differs, fault
-    ret
-.endproc
-
 ; Reads R into the salt's place. The salt may overwrite it, so the check keeps a copy.
 .macro read_random, copy
     seti    AUDIT, 0
@@ -28,7 +19,16 @@
 .in     copy
     move    scalars[copy], scalars[salt], salt_bytes
     move    test, scalars[copy], salt_bytes
-    jump    expect_zero_fold
+    .fall_into expect_zero_fold
+.endproc
+
+; What went to `test` must have cancelled.
+.proc expect_zero_fold
+.local  differs
+    .declassify 1 only after a fault
+    get     differs, FOLD_ANY
+    bnez    differs, fault
+    ret
 .endproc
 
 ; Reads back what `read_seeds` has read.
@@ -43,11 +43,9 @@
 ; sponge about to give it.
 .proc hash_seeds_for_tag
 .out    tag, tag_bytes
-.local  at
     clear
     move    sponge, scalars[SEED], seed_bytes
-    li      at, PUBLIC_SEED
-    move_if_any sponge, scalars[at], drawn_bytes
+    move_if_any sponge, scalars[PUBLIC_SEED], drawn_bytes
     pad
     li      tag, SEED_TAG
     li      tag_bytes, SEED_TAG_BYTES

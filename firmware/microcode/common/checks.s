@@ -7,10 +7,9 @@
 .equ SURE_VINEGAR,  20          ; with this many elements, no w of 12 * 256 is zero but for 2^-68
 
 .macro expect_key, kind
-.local loaded_kind, wanted_kind
+.local loaded_kind
     get     loaded_kind, KEY
-    li      wanted_kind, \kind
-    bne     loaded_kind, wanted_kind, out_of_sequence
+    bne     loaded_kind, \kind, out_of_sequence
 .endm
 
 ; Goes back to `again` with the next counter, or gives up at the label `no_signature`.

@@ -1,4 +1,4 @@
-; What both schemes ask of the parameter words. Every word that the program ever reads is checked.
+; What every scheme asks of the parameter words. Every word that the program ever reads is checked.
 
 .macro at_most, value, high
     blt     \high, \value, bad_parameters
@@ -19,7 +19,7 @@
 @allowed:
 .endm
 
-; Each scheme calls this itself, so that MAYO's scan of its pairs can run meanwhile.
+; Each scheme calls this itself, so that a `scan_pairs` can run meanwhile.
 .proc count_cells
 .out    p1_cells, p2_cells, p3_cells, pieces
 .local  left
@@ -35,26 +35,13 @@
     ret
 .endproc
 
-.proc configure
-.out    may_check
-    sets_configuration
-    seti    KEY, KEY_NONE
-    seti    KEY_STREAMS, 0
-    li      may_check, 0
-    li      unsettled, 0
-    jump    read_parameters
-.endproc
-
 ; Sets every register and constant that goes with a secret key again, in case one has flipped since
 ; the key was loaded: it would spoil both runs of a signature alike.
 .proc settle
-    sets_configuration
-    sets_placement
+.out    configuration, placement
     li      unsettled, 1
     call    read_parameters
-    beqz    is_mayo, .written
-    call    write_ones, count=MAX_PAIRS
-.written:
+    call    write_constants
     beqz    oil_cells, .from_seed
     call    place_matrices
     jump    .settled
@@ -65,15 +52,24 @@
     ret
 .endproc
 
+.proc configure
+.out    may_check, configuration
+    seti    KEY, KEY_NONE
+    seti    KEY_STREAMS, 0
+    li      may_check, 0
+    li      unsettled, 0
+    .fall_into read_parameters
+.endproc
+
 ; Refuses what this build cannot run.
 .proc read_parameters
+.out    configuration
 .local  version, aes_rounds, field_bits, nibbles, odd, widest
-    sets_configuration
     li      one, 1
     li      signature, SIGNATURE
     move    scalars[ONE], value[1], 1
 
-    param   is_mayo, 0, PARAM_SCHEME
+    param   scheme, 0, PARAM_SCHEME
     param   version, 0, PARAM_VERSION
     param   n, 0, PARAM_N
     param   m, 0, PARAM_M
@@ -86,7 +82,7 @@
     sub     v, n, o
     li      salt, SEED
     sub     salt, salt, salt_bytes
-    blt     1, is_mayo, bad_parameters
+    at_most scheme, SCHEME_COLUMNS - 1
     beqz    version, bad_parameters
     at_most version, 3
     within  m, 8, MAX_COLUMNS
@@ -95,11 +91,11 @@
     param   aes_rounds, 0, PARAM_AES_ROUNDS
     either  aes_rounds, 4, 10
     shri    aes_rounds, aes_rounds, 2
-    set     FOUR_ROUNDS, aes_rounds, 0          ; the low bit of 1 or 2
+    set     FOUR_ROUNDS, aes_rounds, 0          ; the low bit of 4 / 4, or of 10 / 4
 
     param   field_bits, 0, PARAM_FIELD_BITS
     either  field_bits, 4, 8
-    shri    nibbles, field_bits, 2
+    shri    nibbles, field_bits, 2              ; likewise, of 4 / 4 or 8 / 4
     andi    nibbles, nibbles, 1
     set     NIBBLES, nibbles, 0
     set     WIDTH, m, 0
@@ -116,9 +112,5 @@
     blt     top, MIN_CELLS, bad_parameters
 
     li      drawn_bytes, 0
-    mov     configure_uov.nibbles, nibbles
-    mov     configure_uov.version, version
-    beqz    is_mayo, configure_uov
-    beqz    nibbles, bad_parameters
-    jump    configure_mayo
+    jump    configure_scheme
 .endproc

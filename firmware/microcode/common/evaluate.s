@@ -20,6 +20,7 @@
     halt    ERROR_INVALID_SIGNATURE
 .endproc
 
+; An expanded key has k = 1.
 .proc evaluate_from_memory
 .in     rows
     shape   n, n
@@ -44,7 +45,7 @@
     add     product, product, n
     add     vector, vector, n
     loop    left, .p3
-    jump    evaluate_p1_and_p2
+    .fall_into evaluate_p1_and_p2
 .endproc
 
 .macro multiply_whole_row
@@ -73,7 +74,7 @@
 .proc multiply_streamed
 .in     ring, product, vector, left, length, slope
 .row:
-    read_cells ring, length, 1
+    read_cells ring, length
     shape   k, length
     steps   n, 0, n
     mac.acc product, ring, vector

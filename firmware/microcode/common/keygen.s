@@ -26,11 +26,8 @@
     seti    OUTPUT, ITEM_SECRET_KEY
     bnez    secret_compact, .compact_secret
     bnez    oil_cells, .public                  ; it stays
-    call    uov_squeeze_oil
+    call    send_streamed_secret
     li      oil_is_due, 0
-    call    send_seed_and_oil
-    call    send_stream, left=p1_cells
-    call    make_s
     jump    .secret_sent
 .compact_secret:
     .declassify the secret key goes to whoever supplied its seed
@@ -54,7 +51,7 @@
 .placed:
     call    make_p3
     beqz    oil_cells, .done
-    call    make_s
+    call    complete_matrices
 .done:
     seti    KEY, KEY_GENERATED
     halt    ERROR_NONE
@@ -72,10 +69,7 @@
     end
 .public_sent:
     beqz    oil_cells, secret_key_loaded
-    call    place_oil_and_checksum
-    seti    CHECKING, 0
-    call    send_expanded_secret
-    jump    secret_key_loaded
+    jump    export_expanded_secret
 .endproc
 
 ; The most rows, up to v, that a table of `room` cells holds. A tall one is cut to a multiple of
@@ -89,7 +83,7 @@
     ret
 .search:
     li      height, 0
-    li      bit, 128
+    li      bit, 128                            ; the highest of MAX_VINEGAR
 .bit:
     add     trial, height, bit
     mul     cells, trial, o

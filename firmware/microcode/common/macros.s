@@ -43,8 +43,13 @@
     mac     \first, 0, 0
 .endm
 
-.macro read_cells, first, count, step
-    shape   \count, 0
-    steps   \step, 0, 0
+; Reads as many cells as `shape` says, as far apart as `steps` says.
+.macro read_run, first
     move.records cells[\first], input, cell_bytes
+.endm
+
+.macro read_cells, first, count
+    shape   \count, 0
+    steps   1, 0, 0
+    read_run \first
 .endm

@@ -25,7 +25,7 @@
     move    test, scalars[SAVED_POSITION], SAVED_POSITION_BYTES
     get     status, FOLD
     clear
-    shri    used, status, 8
+    shri    used, status, 8                     ; the position is in the low byte
     beqz    used, .placed
     move    state, scalars[SAVED_STATE], used
 .placed:
@@ -49,16 +49,14 @@
     seti    CHECKING, 1
     get     used, RECEIVED
     mov     position, used
-    jump    confirm_state
+    .fall_into confirm_state
 .endproc
 
 ; Reads back the saved state, of which `used` bytes came through the port.
 .proc confirm_state
 .in     position, used
-.local  at
-    li      at, SAVED_STATE
-    move_if_any test, scalars[at], used
-    jump    confirm_position
+    move_if_any test, scalars[SAVED_STATE], used
+    .fall_into confirm_position
 .endproc
 
 .proc confirm_position

@@ -25,6 +25,7 @@
     mov     pass_cells, p3_cells
     beq     p3_room, p3_cells, .pass
 .plan_pass:
+    ; Row a of P3 has o - a cells. The pass takes as many more rows as `p3_room` holds.
     mov     pass_end, pass_start
     li      pass_cells, 0
 .widen:
@@ -49,7 +50,7 @@
 
     mov     kept_p3, p3_at
     blt     p3_room, p3_cells, .send
-    blt     p3_at, oil_cells, .send             ; S will overwrite it
+    blt     p3_at, oil_cells, .send             ; the key's matrices will overwrite it
     ret
 .send:
     li      kept_p3, 0
@@ -79,6 +80,7 @@
 .proc add_block_to_p3
 .in     table_at, height, first_row, block_rows, p3_at, pass_start, pass_end
 .local  entries
+    ; P3(a, b) += O_a . T_b for b >= a, where a is `column`. The first block starts the sum.
     start_columns
     steps   1, height, 0
 .upper:
@@ -96,6 +98,7 @@
     addi    column, column, 1
     blt     column, pass_end, .upper
 
+    ; P3(a, b) += O_b . T_a for b > a.
     start_columns
     steps   1, 0, v
     wait_mac 0

@@ -2,7 +2,7 @@
 ;
 ; The signature is made a second time, from parameters that are read afresh, and the two must have
 ; the same tag. That covers w, r, O, t, the salt and the counter, which verifying would not. On its
-; last attempt the second run also puts the first one's x into the equations. uov/checksum.s has a
+; last attempt the second run also puts the first one's x into the equations. A scheme may have a
 ; shorter second run for matrices in memory.
 
 .shared rerun                   ; 0 in the first run; in the second, the first one's attempts
@@ -17,7 +17,7 @@
     move.elements test, scalars[signature], elements
     move.joined test, scalars[salt], salt_bytes
     mov     length, elements
-    beq     cell_bytes, m, .in_bytes
+    beq     cell_bytes, m, .in_bytes            ; or else two elements share a byte
     addi    length, length, 1
     shri    length, length, 1
 .in_bytes:
@@ -46,14 +46,15 @@
 ; that is stuck in key memory would spoil both alike.
 .proc prepare_rerun
 .in     attempt, random
-.out    attempt, rerun
+.out    attempt, rerun, configuration, placement
 .local  first_work, shift, elements
-    sets_configuration
-    sets_placement
     mov     first_work, work
     call    settle
     bnez    oil_cells, .placed
-    sub     shift, first_work, work             ; with no branch, so that every count is the same
+
+    ; The first run was 0 or WORK_SHIFT above `work`, and this one takes the other. WORK_SHIFT is
+    ; one bit, which the sum flips with no branch, so that every count is the same.
+    sub     shift, first_work, work
     addi    shift, shift, WORK_SHIFT
     andi    shift, shift, WORK_SHIFT
     add     work, work, shift
@@ -96,7 +97,7 @@
     move    test, cells[hash_signature.tag_cell], cell_bytes
     move    test, sponge, cell_bytes
     call    expect_zero_fold
-    jump    release
+    .fall_into release
 .endproc
 
 .proc release

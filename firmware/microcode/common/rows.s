@@ -73,7 +73,7 @@
     add     slot_sum, next_slot, next_slot
     add     slot_sum, slot_sum, \slot_cells
     mov     first_row, row
-    addi    row, row, -2
+    addi    row, row, -2                        ; the first two turns only fetch
     jump    @next_row
 @no_more_to_fetch:
     wait_fill 0
@@ -82,7 +82,7 @@
 @next_row:
     sub     free_slot, slot_sum, slot
     bge     ahead, row_end, @no_more_to_fetch
-    wait_mac \macs
+    wait_mac \macs                              ; for the row that was in `free_slot`
     \fetch
     add     p2_offset, p2_offset, p2_row_bytes
     addi    ahead, ahead, 1
@@ -110,7 +110,7 @@
 
 .macro oil_detour
 .make_oil:
-    dispatch squeeze_oil, uov_squeeze_oil, mayo_squeeze_oil
+    call    squeeze_oil
     li      oil_is_due, 0
     steps   height, 0, v
     jump    .oil_made

@@ -1,6 +1,6 @@
 ; What comes from the secret seed: the public seed, and O.
 
-; Reads the open item: the seed, and in the UOV paper's version the public seed after it.
+; Reads the open item: the seed, and after it the public seed if that is drawn.
 .proc read_seeds
     move    scalars[SEED], input, seed_bytes
     beqz    drawn_bytes, .done
@@ -11,6 +11,7 @@
     ret
 .endproc
 
+; A macro, since a call would hold AES up.
 .macro hash_seed
     clear
     move    sponge, scalars[SEED], seed_bytes
@@ -41,13 +42,12 @@
 .endproc
 
 ; Leaves the sponge as `start_aes` does, while AES runs.
-.proc rewind_to_oil
+.macro rewind_to_oil
     hash_seed
-    bnez    drawn_bytes, .done
+    bnez    drawn_bytes, @at_oil
     seti    POSITION, PUBLIC_SEED_BYTES
-.done:
-    ret
-.endproc
+@at_oil:
+.endm
 
 ; Copies `count` columns of O to key memory, where the array can multiply them by x.
 .proc oil_to_cells

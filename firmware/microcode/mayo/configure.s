@@ -1,11 +1,12 @@
 ; What MAYO asks of the parameter words.
 
-.proc configure_mayo
+.proc mayo_configure
+.in     nibbles
 .out    p1_cells, p2_cells, p3_cells, pieces, oil, pairs, unknowns, list_cells
-.out    squeeze_oil
 .local  digest_bytes, coefficients, end, listed
     triangle pairs, k
     scan_pairs PARAM_PAIRS, k, pairs            ; as many distinct pairs as there are: each once
+    beqz    nibbles, bad_parameters
     within  k, 2, MAX_COPIES
     within  o, 2, MAX_MAYO_OIL
     within  seed_bytes, 16, MAX_MAYO_SEED
@@ -24,7 +25,6 @@
     at_most unknowns, MAX_COLUMNS
 
     call    count_cells
-    li      squeeze_oil, mayo_squeeze_oil
     li      oil, MAYO_OIL
     at_most p2_cells, MAYO_OIL_BYTES
     add     list_cells, pairs, pairs
@@ -33,4 +33,9 @@
     scanned listed
     beqz    listed, bad_parameters
     ret
+.endproc
+
+.proc mayo_write_constants
+    li      write_ones.count, MAYO_ONES_BYTES
+    jump    write_ones
 .endproc

@@ -20,7 +20,7 @@
     seti    AUDIT, 0
     call    read_digest
     seti    CHECKING, 1
-    jump    mayo_sign_digested
+    .fall_into mayo_sign_digested
 .endproc
 
 ; The digest must cancel what is in `test`.

@@ -65,6 +65,8 @@
     mul     row_cells, k, v
     add     ring, rows, row_cells
     skew_ring system
+
+    ; The block is the tallest power of two, up to MOST_BLOCK_ROWS, whose `half` of the ring fits.
     sub     room, top, ring
     addi    room, room, -1                      ; the signature's tag
     shri    room, room, 1
@@ -93,11 +95,13 @@
     li      pending, 0
     beqz    row, .fetched                       ; the array is waiting for the first block
     call    fetch_p2_rows, count=next_rows      ; these keep AES busy until the ring has room
-    mov     pending, next_rows
+    mov     pending, next_rows                  ; the only fills that this block does not need
 .fetched:
     add     corner, fetch_p1_rows.buffer, row
     add     fetch_p1_rows.buffer, fetch_p1_rows.buffer, half
     add     fetch_p1_rows.end, fetch_p1_rows.end, next_rows
+
+    ; Table(r, c) = P2(r, c) + row r of P1 . column c of O, for each row r of the block.
     walk_block
     set     ROUNDS, o, 0
     add     sums, system, row
@@ -106,13 +110,14 @@
     mac.acc.shrink.nested sums, corner, scalars
     beqz    row, .draw
 .drawn:
+    ; `rows`_i(r) = row r of P1 . w_i.
     set     ROUNDS, k, 0
     add     sums, rows, row
     addi    scalars, row, VINEGAR
     mac.shrink.nested sums, corner, scalars
     add     row, row, present_rows
     sub     half, 0, half                       ; the way to the other half of the ring
-    wait_mac 2                                  ; the other half of the ring is free
+    wait_mac 2                                  ; all but this block's two: the other half is free
     call    fetch_p1_rows
     blt     row, v, .block
     ret

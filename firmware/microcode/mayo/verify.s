@@ -1,12 +1,18 @@
 ; Verifying with MAYO: the whipped map takes s to the target.
 
+.proc mayo_verify_hashed
+.in     evaluate
+    call    read_digest
+    jump    mayo_verify_digested
+.endproc
+
 ; Once the sponge has absorbed M.
 .proc mayo_verify
 .in     evaluate
     pad
     find_digest
     move    scalars[digest], sponge, digest_bytes
-    jump    mayo_verify_digested
+    .fall_into mayo_verify_digested
 .endproc
 
 .proc mayo_verify_digested

@@ -12,7 +12,7 @@
     mov     first_half, ring
 .endm
 
-; The pair whose exponent is `pair` - 1.
+; The pair whose exponent is `pair` - 1. Its parameter word is i + 16 j.
 .macro read_pair
 .local word, i, j
     param   word, pair, PARAM_PAIRS - 1
@@ -28,7 +28,8 @@
     mac     \half, its_rows, its_vector
 .endm
 
-; Queues both sums, by Horner's rule, once all that is queued has finished.
+; Queues both sums, once all that is queued has finished. By Horner's rule, a list u_0, u_1, ...
+; gives (u_0 z + u_1) z + ..., so its last entry has the exponent 0.
 .macro whip_lists, ones
 .local lists, whipped
     li      lists, LISTS

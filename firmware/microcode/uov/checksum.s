@@ -3,6 +3,18 @@
 ; The cell after the key holds the sum of all its cells. Signing multiplies P1 and S by w, and the
 ; check multiplies them by w + 1, where 1 is all ones. The two sets of products must add up to the
 ; sum of P1 and S. So one more pass finds both a damaged cell and a wrong product, whatever w is.
+;
+; The check's cells follow `rows`, so that one product can add up a run of them:
+;
+;   at                  cells   holds
+;   rows                v       P1 w
+;   copy                m       L = w^T S, as it was before `solve`
+;   shifted_rows        v       P1 (w + 1)
+;   shifted_columns     m       (w + 1)^T S
+;   partial_sums        2       the sum of O and the checksum; the sum of `rows` and `copy`
+;   right               1       t + w^T P1 w + L x, and after it w in pieces
+;
+; Without a fault, the cells from `shifted_rows` to `right` add up to zero.
 
 .equ SUMMED_CELLS,  127         ; at a time; odd, so that no flipped address keeps a cell's weight
 

@@ -2,10 +2,9 @@
 
 .equ PAPER_VERSION, 1
 
-.proc configure_uov
+.proc uov_configure
 .in     version, nibbles
 .out    p1_cells, p2_cells, p3_cells, pieces, oil, list_cells, drawn_bytes
-.out    squeeze_oil
 .local  unused, odd, oil_end
     bne     o, m, bad_parameters
     bne     k, 1, bad_parameters
@@ -24,7 +23,6 @@
     blt     1, odd, bad_parameters              ; an odd number of nibbles
 
     call    count_cells
-    li      squeeze_oil, uov_squeeze_oil
     li      list_cells, 0
     add     oil, n, m
     addi    oil, oil, UOV_VECTORS

@@ -1,6 +1,4 @@
-; UOV's expanded keys: reading them, making S, and sending them.
-
-.equ CHUNK_CELLS, 512
+; UOV's expanded secret keys: reading them, making S, and sending them.
 
 ; O, from the sponge to `oil`. It is drawn by columns.
 .proc uov_squeeze_oil
@@ -16,65 +14,38 @@
     ret
 .endproc
 
-; Runs `action` on the cells of P1 and S in the order of the key's bytes: S arrives by rows, and is
-; stored by columns.
+; Runs `action` on each run of the cells of P1 and S, in the order of the key's bytes. S arrives by
+; rows and is stored by columns, so the cells of a row are v apart.
 .macro walk_expanded_secret, action
 .local at, left
-    \action 0, p1_cells, 1
+    shape   p1_cells, 0
+    steps   1, 1, 0
+    \action 0
+    shape   o, 0
+    steps   v, v, 0
     mov     at, p1_cells
     mov     left, v
-.row_of_s:
-    \action at, o, v
+@row_of_s:
+    \action at
     addi    at, at, 1
-    loop    left, .row_of_s
+    loop    left, @row_of_s
 .endm
 
-.proc read_expanded_secret
-    call    read_seed_and_oil
-    walk_expanded_secret read_cells
-    close
-    ret
-.endproc
-
-.macro fold_cells, first, count, step
-    shape   \count, 0
-    steps   0, \step, 0
+.macro fold_run, first
     move.records.joined test, cells[\first], cell_bytes
 .endm
 
-.proc confirm_expanded_secret
+; Reads the key, and then reads it back against the audit.
+.proc uov_load_expanded
+    call    read_seed_and_oil
+    walk_expanded_secret read_run
+    close
+    call    place_oil_and_checksum
     move    test, scalars[SEED], seed_bytes
     move.elements.joined test, scalars[oil], p2_cells
-    walk_expanded_secret fold_cells
-    jump    expect_zero_fold
-.endproc
-
-; An expanded public key lies as one packed triangle of side n. This runs `action` on each run of
-; its cells, in the order of the key's bytes: P1, P2, P3.
-.macro walk_expanded_public, action
-.local at, length
-    li      at, 0
-    mov     length, v
-.row_of_p1:
-    \action at, length, 1
-    add     at, at, length
-    add     at, at, o
-    loop    length, .row_of_p1
-    li      at, 0
-    mov     length, v
-.row_of_p2:
-    add     at, at, length
-    \action at, o, 1
-    add     at, at, o
-    loop    length, .row_of_p2
-    \action at, p3_cells, 1
-.endm
-
-.proc read_expanded_public
-    open    ITEM_PUBLIC_KEY
-    walk_expanded_public read_cells
-    close
-    ret
+    walk_expanded_secret fold_run
+    call    expect_zero_fold
+    jump    secret_key_loaded
 .endproc
 
 ; A row of P1 + P1^T is the column of P1 down to the diagonal, then the row, with 0 where they meet.
@@ -95,14 +66,22 @@
     mac.acc s_row, slot, oil
 .endm
 
+.proc uov_send_streamed_secret
+.in     ring, table_at
+    call    uov_squeeze_oil
+    call    send_seed_and_oil
+    call    send_stream, left=p1_cells
+    .fall_into uov_make_s
+.endproc
+
 ; S = (P1 + P1^T) O + P2, from AES and `oil`. If the key stays, the table is all of S. If not, each
 ; block is sent.
-.proc make_s
+.proc uov_make_s
 .in     ring, table_at
 .local  height, gap
     sub     fit_table.room, ring, table_at
     call    fit_table
-    addi    gap, v, -1
+    addi    gap, v, -1                          ; cells from P1(0, j) to P1(1, j)
     mul     gap, gap, cell_bytes
     set     GAP, gap, 0
     start_rows
@@ -117,9 +96,10 @@
     ret
 .endproc
 
-; Sends a key that has stayed on chip.
-.proc send_expanded_secret
+.proc uov_export_expanded
 .local  table_at, height, block_rows
+    call    place_oil_and_checksum
+    seti    CHECKING, 0
     seti    OUTPUT, ITEM_SECRET_KEY
     call    send_seed_and_oil
     shape   p1_cells, 0
@@ -127,7 +107,7 @@
     move.records output, cells[0], cell_bytes
     call    send_table, table_at=p1_cells, height=v, block_rows=v
     end
-    ret
+    jump    secret_key_loaded
 .endproc
 
 .proc send_seed_and_oil
@@ -151,32 +131,5 @@
     move.records output, cells[at], cell_bytes
     addi    at, at, 1
     loop    left, .row
-    ret
-.endproc
-
-; Sends the first `left` cells of the AES stream, making each chunk while the one before is sent.
-.proc send_stream
-.in     left
-.local  offset, making, sending, chunk, count, bytes
-    steps   0, 1, 0
-    li      offset, 0
-    li      making, 0
-    li      chunk, CHUNK_CELLS
-    min     count, left, chunk
-    fill    making, offset, count
-.chunk:
-    shape   count, 0
-    mov     sending, making
-    mul     bytes, count, cell_bytes
-    add     offset, offset, bytes
-    sub     left, left, count
-    sub     making, chunk, making
-    wait_fill 0
-    beqz    left, .send
-    min     count, left, chunk
-    fill    making, offset, count
-.send:
-    move.records output, cells[sending], cell_bytes
-    bnez    left, .chunk
     ret
 .endproc

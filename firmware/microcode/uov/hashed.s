@@ -9,11 +9,10 @@
 
 ; Saves the host's state where the core's own would be.
 .proc read_host_sponge
-.local  at, length
+.local  length
     open    ITEM_DIGEST
-    li      at, SAVED_STATE
     li      length, SAVED_STATE_BYTES
-    move    scalars[at], input, length
+    move    scalars[SAVED_STATE], input, length
     move    scalars[SAVED_POSITION + 1], value[length], 1   ; any byte may be non-zero
     move    scalars[SAVED_POSITION], input, 1
     close
@@ -39,7 +38,7 @@
 .endproc
 
 ; salt = SHAKE256("S", seed, state, position, R), in the place of R.
-.proc choose_salt
+.macro choose_salt
     call    start_secret_hash, label=SALT_LABEL
     move    sponge, scalars[SAVED_STATE], SAVED_STATE_BYTES
     move    sponge, scalars[SAVED_POSITION], 1
@@ -47,8 +46,7 @@
     pad
     .declassify the salt is part of the signature
     move    scalars[salt], sponge, salt_bytes
-    ret
-.endproc
+.endm
 
 ; Absorbs "V", the seed and t, to which `draw_vinegar` adds the counter. The salt is chosen here,
 ; since a key that streams brings its seed only now.
@@ -56,7 +54,7 @@
 .in     attempt
 .local  at
     bnez    attempt, .salted
-    call    choose_salt
+    choose_salt
 .salted:
     call    restore_sponge
     move    sponge, scalars[salt], salt_bytes

@@ -1,8 +1,24 @@
 ; Signing with UOV. The message is absorbed once; the target and every attempt start from the saved
 ; state. `build_system` makes the linear system from the key in whatever form it has.
 
+.proc uov_sign
+.in     attempt, rerun, message_state, saved_state
+.local  position, used
+    read_random UOV_RANDOM
+    bnez    message_state, .from_host
+    call    absorb_and_save_message
+    jump    solve_and_release
+.from_host:
+    seti    AUDIT, 0
+    call    read_host_sponge
+    seti    CHECKING, 1
+    call    confirm_state, position=0, used=SAVED_STATE_BYTES  ; the port has folded the position
+    call    check_host_position
+    .fall_into solve_and_release
+.endproc
+
 ; Solves L x = t + w^T P1 w, checks s = (w + O x, x), and sends it with the salt.
-.proc uov_sign_absorbed
+.proc solve_and_release
 .in     attempt, rerun, message_state, saved_state
 .out    attempt, rerun, message_state
 .local  vinegar_cells, rows, system, elements, x, rank, differs, oil_part, streaming
@@ -51,7 +67,7 @@
     jump    .solved
 
 .singular:
-    raise   message_state, 1                    ; MESSAGE_SAVED, unless it is from the host
+    raise   message_state, MESSAGE_SAVED        ; unless it is from the host
     retry   .attempt, .withhold
 .test_equations:
     call    test_equations, system=work, columns=m
@@ -75,7 +91,7 @@
     move.elements scalars[signature], sponge, v
     ret
 .restore:
-    bne     message_state, 1, .from_host        ; not MESSAGE_SAVED
+    bne     message_state, MESSAGE_SAVED, .from_host
     call    restore_sponge
     jump    .after_message
 .from_host:

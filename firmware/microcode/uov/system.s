@@ -5,12 +5,6 @@
 .equ SHORT_ROW,       32        ; AES makes a block of shorter rows faster than the program takes it
 .equ P1_BUFFER_CELLS, P1_BLOCK * COLUMN_PITCH
 
-.macro lay_out_system
-    add     right, work, m
-    addi    vinegar_cells, right, 1
-    add     rows, vinegar_cells, pieces
-.endm
-
 ; Queues P1 and S times a vector, to v cells from `products` on and m from `columns` on.
 .macro multiply_key, products, columns, vector
     shape   v, v
@@ -66,11 +60,11 @@
     ret
 .endproc
 
-; Without S: with U = (P1 + P1^T) w, L is O^T U + w^T P2. Each cell is used as AES yields it, a block
-; of rows at a time. O is hashed and copied in the gaps.
+; Without S: with U = (P1 + P1^T) w, L is O^T U + w^T P2. Each cell is used as AES yields it, a
+; block of rows at a time. O is hashed and copied in the gaps.
 
 .shared next_buffer             ; where AES puts the next block
-.shared next_row, next_rows     ; the first row that it has not been asked for, and that block's rows
+.shared next_row, next_rows     ; the first row not yet asked for, and its block's rows
 .shared stream_offset           ; that row's place in the AES stream
 .shared block_size              ; rows in a whole block
 .shared oil_done                ; columns of O that have been hashed, or copied
@@ -89,11 +83,11 @@
     li      next_row, 0
     li      stream_offset, 0
     call    fetch_p1_block
-    raise   message_state, 1                    ; MESSAGE_SAVED, unless it is from the host
+    raise   message_state, MESSAGE_SAVED        ; unless it is from the host
     call    draw_vinegar
     zero_cells rows, v
     call    place_target_and_vinegar
-    call    rewind_to_oil
+    rewind_to_oil
     call    sweep_p1
     jump    sweep_p2
 .endproc
@@ -161,7 +155,13 @@
     ret
 .endproc
 
-; `rows` becomes U. Before a block's own rows are added it holds P1^T w there, which gives w^T P1 w.
+; `rows` becomes U, and `right` gains w^T P1 w. For each block B of rows of P1, in this order:
+;
+;   U(c)   += the sum over r in B, r <= c, of P1(r, c) w(r)     for each column c from B on
+;   right  += the sum over c in B of U(c) w(c)                  there U is now all of P1^T w
+;   U(r)   += the sum over c >= r of P1(r, c) w(c)              for each r in B
+;
+; `corner` is the block's first cell on the diagonal, and `width` the columns from there on.
 .proc sweep_p1
 .in     rows, right, block_size, next_buffer, next_row, next_rows, stream_offset
 .out    next_buffer, next_row, next_rows, stream_offset, oil_done
@@ -204,14 +204,14 @@
     li      pending, 2
 .columns_done:
     shape   1, present_rows
-    wait_mac pending
+    wait_mac pending                            ; for the columns that cross the diagonal
     mac.acc right, sums, vector
     steps   1, COLUMN_PITCH + 1, 1
     shape   present_rows, width
     mac.acc.shrink sums, corner, vector         ; the rows
     addi    quota, width, -SHORT_ROW            ; hash only for as long as AES has work
     blt     quota, 0, .hashed
-    shri    quota, quota, 2
+    shri    quota, quota, 2                     ; a column of O for every 4 of P1 beyond that
     min     squeeze_some_oil.quota, quota, block_size
     call    squeeze_some_oil
 .hashed:

@@ -1,5 +1,19 @@
 ; Verifying with UOV: s^T P s = SHAKE256(M, salt).
 
+.proc uov_verify_hashed
+.in     evaluate
+    call    read_host_sponge
+    call    check_host_position
+    .fall_into uov_verify_saved
+.endproc
+
+; For the message whose sponge is in scalar memory.
+.proc uov_verify_saved
+.in     evaluate
+    call    restore_sponge
+    .fall_into uov_verify
+.endproc
+
 ; Once the sponge has absorbed M.
 .proc uov_verify
 .in     evaluate

@@ -1,0 +1,10 @@
+; MAYO. Its column of schemes.s names the procedures that common/ reaches.
+
+.include "layout.s"
+.include "configure.s"
+.include "hash.s"
+.include "whip.s"
+.include "sign.s"
+.include "sweep.s"
+.include "system.s"
+.include "verify.s"
