@@ -3,28 +3,26 @@
 ; Command 1 asks for the message item, which holds the 16 columns and then the right-hand side, and
 ; answers with the unknowns as the signature item.
 
-.reg r1, one, size, cells, rank
+.equ SIZE, 16
+.reg r1, rank
 
     jump    wipe                                ; command 0, which also runs after reset
 
-    li      one, 1                              ; command 1
-    li      size, 16
-    addi    cells, size, 1
-    seti    NIBBLES, 0
-    set     WIDTH, size, 0
+    seti    NIBBLES, 0                          ; command 1
+    seti    WIDTH, SIZE
 
     open    ITEM_MESSAGE
-    shape   cells, zero
-    steps   one, zero, zero
-    move.records cells[zero], input, size
+    shape   SIZE + 1, 0
+    steps   1, 0, 0
+    move.records cells[0], input, SIZE
     close
 
-    solve   zero, zero, size
+    solve   0, 0, SIZE
     get     rank, RANK
-    bne     rank, size, singular
+    bne     rank, SIZE, singular
 
     seti    OUTPUT, ITEM_SIGNATURE
-    move    output, scalars[zero], size
+    move    output, scalars[0], SIZE
     end
     halt    ERROR_NONE
 
@@ -33,6 +31,5 @@ singular:
 
 ; Scalar memory has parity, so what will be read must be written first.
 wipe:
-    li      size, 64
-    move    scalars[zero], value[zero], size
+    move    scalars[0], value[0], 64
     halt    ERROR_NONE

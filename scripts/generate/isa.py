@@ -102,7 +102,8 @@ def _spelling(name: str, template: str) -> list[str]:
 def reference_page() -> Iterator[str]:
     definitions = ISA.definitions.values()
     yield f"<!-- {FROM_TABLE} -->\n# Instruction set\n"
-    yield "[Microcode](microcode.md) describes the machine, its rules and the assembler.\n"
+    yield "[Microcode](microcode.md) describes the machine, its rules and the assembler."
+    yield "A register that is only read may be written as [a number](microcode.md#numbers).\n"
     yield "## Instructions\n"
     instructions = ([_code(each), f"`{_syntax(each)}`", each.doc] for each in definitions)
     yield _table("opcode instruction does", instructions, numbers=[0])

@@ -55,7 +55,9 @@ def read_table(register: str, lines: Iterator[Line]) -> list[Row]:
             with blaming(line):
                 rows.append(_row(register, line))
                 if len(rows[-1].cells) != len(rows[0].cells):
-                    raise ValueError(f"this table has {len(rows[0].cells)} columns")
+                    raise ValueError(
+                        f"the first row has another number of columns: {len(rows[0].cells)}"
+                    )
     raise ValueError(".table has no .endtable")
 
 

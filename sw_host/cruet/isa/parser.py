@@ -28,6 +28,7 @@ class Parser:
         self.regions: list[Region] = []
         self.kept: list[str] = []
         self.holders = {0: "r0"}  # the variable that always holds a number
+        self.rows: dict[str, Row] = {}
         self.files: list[Path] = []
         self.outside = Procedure("", Line(path, 1, ""))
         self.procedures: dict[str, Procedure] = {}
@@ -36,7 +37,6 @@ class Parser:
         self._scope = ChainMap(self._everywhere)
         self._shared: set[str] = set()
         self._macros: dict[str, Macro] = {}
-        self._rows: dict[str, Row] = {}
         self._groups: dict[str, set[str]] = {}
         self._read_as_constants: list[tuple[Line, str, Mapping[str, str]]] = []
         self._declared_by: dict[str, str] = {}
@@ -53,7 +53,7 @@ class Parser:
         if self._reason:
             with blaming(self._reason[0]):
                 raise ValueError(".declassify has no instruction after it")
-        for row in self._rows.values():
+        for row in self.rows.values():
             with blaming(row.line):
                 if row.name in self.names:
                     raise ValueError(f"{row.name!r} is defined twice")
@@ -134,10 +134,10 @@ class Parser:
                 self._reason = line, others[0]
             case _ if mnemonic in self._macros:
                 self._expand(self._macros[mnemonic], operands, line, rest, depth)
-            case "call" | "jump", [name, *arguments] if name in self._rows:
+            case "call" | "jump", [name, *arguments] if name in self.rows:
                 if arguments:
                     raise ValueError("a row of a .table takes its inputs in .shared names")
-                self._expand(self._rows[name].as_macro(mnemonic), [], line, rest, depth)
+                self._expand(self.rows[name].as_macro(mnemonic), [], line, rest, depth)
             case "call", [name, *arguments] if all("=" in each for each in arguments):
                 for parameter, _, value in (each.partition("=") for each in arguments):
                     self._emit(line, "pass", [f"{name}.{parameter.strip()}", value.strip()])
@@ -257,7 +257,7 @@ class Parser:
         self._define(f"{register.upper()}_COLUMNS", len(rows[0].cells))
         for row in rows:
             with blaming(row.line):
-                if self._rows.setdefault(row.name, row) is not row:
+                if self.rows.setdefault(row.name, row) is not row:
                     raise ValueError(f"{row.name!r} is defined twice")
 
     def _open_procedure(self, name: str, line: Line) -> None:
@@ -279,7 +279,9 @@ class Parser:
         procedure = self._procedure
         if procedure is self.outside:
             raise ValueError(f"{kind} belongs inside a .proc")
-        if kind == ".out" and name in self._groups:
+        if name in self._groups:
+            if kind != ".out":
+                raise ValueError("only .out takes a group")
             procedure.outputs.add(name)  # until `_finish`, since the group may still grow
             return
         # A macro may declare its locals at each use, but may not take over anyone else's.

@@ -79,7 +79,14 @@ class _Resolver:
         jal, variables = self.isa.definitions["jal"], {"d": d, "a": a}
         return Step(self.statement.line, jal, frozenset(), {"imm": imm}, variables, calls, returns)
 
+    def refuse_row(self, name: str) -> None:
+        if name in self.parsed.rows:
+            raise ValueError(
+                f"{name!r} is a row, which only `call` and `jump` take, after its table"
+            )
+
     def procedure(self, name: str) -> Procedure:
+        self.refuse_row(name)
         if name not in self.parsed.procedures:
             raise ValueError(f"unknown procedure {name!r}")
         return self.parsed.procedures[name]
@@ -90,6 +97,8 @@ class _Resolver:
         if not is_name(text):
             raise ValueError(f"{text!r} must be a register here")
         owner, dot, name = text.partition(".")
+        if text in self.parsed.names and text not in self.parsed.labels:
+            raise ValueError(f"{text!r} is a constant, so it is only read, and once it is defined")
         if not dot:
             raise ValueError(f"unknown register {text!r}")
         procedure = self.procedure(owner)
@@ -121,6 +130,7 @@ class _Resolver:
         return step
 
     def number(self, operand: Operand, text: str) -> int:
+        self.refuse_row(text)
         qualified = _LOCAL_LABEL.sub(f"{self.statement.routine}__", text)
         value = evaluate(qualified, ChainMap({"HERE": self.statement.address}, self.parsed.names))
         half = 1 << operand.field.width - 1

@@ -1,6 +1,11 @@
 """The assembler, the disassembler, and the files that come from the instruction table."""
 
+import re
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cruet.isa.assembler import AssemblyError, assemble, assemble_file
 from cruet.isa.disassembler import disassemble
@@ -58,6 +63,28 @@ def test_labels_names_and_macros():
     assert program.labels == {"first": 0, "second": 2}
 
 
+def test_each_use_of_a_macro_has_its_own_labels():
+    program = assemble(
+        r"""
+        .macro unless, register, target
+        @again: loop \register, @again
+                beqz \register, \target
+        .endm
+        .macro twice
+                unless r1, @again
+                unless r2, @again
+        @again:
+        .endm
+        first:
+        .top:   twice
+                twice
+                jump .top
+        """
+    )
+    assert [word & 0xFF for word in program.words] == [0, 4, 2, 4, 4, 8, 6, 8, 0]
+    assert program.labels == {"first": 0}
+
+
 def test_a_file_saved_on_windows_and_the_scope_of_an_include(tmp_path):
     (tmp_path / "inner.s").write_text(".reg r2, inner\nmov inner, outer\n")
     text = '\ufeff.reg r1, outer\r\n.include "inner.s"\r\n'
@@ -83,12 +110,33 @@ def test_a_file_saved_on_windows_and_the_scope_of_an_include(tmp_path):
         ("move input, sponge, r1", "unknown sink 'input'"),
         ("start:", "defined twice"),
         (".macro open_ended", "no .endm"),
+        ("@here: clear", "belongs in a macro"),
+        ("jump @there", "'@there' is not a label of the macro"),
+        (".macro m\n@x: clear\n@x: clear\n.endm", "m defines '@x' twice"),
         (".reg r63, last, past", "not that many"),
     ],
 )
 def test_a_mistake_names_its_line(source, message):
     with pytest.raises(AssemblyError, match=f"^source:2: .*{message}"):
         assemble(f"start:\n{source}")
+
+
+FRAGMENTS = r"""
+    .proc p | .proc q | .endproc | .local x | .out g | .kept k | .group g, h | .holds k, 1
+    .macro m, a | .endm | m 2 | m @l | @l: | jump @l | jump \a | .l: | l: | beq k, 5, .l | ret
+    .table k | row: p, skip | other: never, q | .endtable | call row | jump row | call p
+    .fall_into p | .fall_into q | .declassify why | wait_mac 2 | shape x, 1 | halt 0 | jump HERE + 2
+"""
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(re.split(r"\s*[|\n]\s*", FRAGMENTS.strip())), max_size=8))
+def test_any_source_assembles_or_is_blamed(lines):
+    """Any other exception would reach the user as a traceback."""
+    for source in (lines, [".kept k", ".proc p", *lines, ".endproc", ".proc q", "ret", ".endproc"]):
+        with suppress(AssemblyError):
+            program = assemble("\n".join(source), check=True)
+            assert len(program.words) == len(program.lines)
 
 
 def test_endless_macros_and_oversized_programs_are_refused():

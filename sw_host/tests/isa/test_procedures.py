@@ -117,12 +117,78 @@ def test_a_numbered_register_may_be_set_by_another_operation_or_a_routine():
         (".shared x\n.proc p\nli x, 1\nret\n.endproc", "unknown register 'x'"),
         (".macro m\n.local x\n.endm\n.proc p\n.local x\nm\nret\n.endproc", "named twice"),
         (".region BIG, SCALAR_BYTES + 1", "does not fit"),
+        (".proc p\nclear\n.fall_into p\n.endproc", "names the one that comes next"),
+        (".proc p\n.fall_into q\nret\n.endproc\n.proc q\nret\n.endproc", "ends a procedure"),
+        ("clear\n.fall_into q\n.proc q\nret\n.endproc", "ends a procedure"),
+        (".proc p\n.fall_into q\n.endproc\n.proc q\nret\n.endproc", "no instruction"),
+        (".kept x\n.group x, y", "named twice"),
+        (".group g, x\n.proc p\n.in g\nret\n.endproc", "only .out takes a group"),
         (".declassify\nclear", "needs a reason"),
     ],
 )
 def test_a_mistake_in_structure(source, message):
     with pytest.raises(AssemblyError, match=rf"^source:\d: .*{message}"):
         assemble(source)
+
+
+FALLING = """
+.shared total
+.proc main
+.local  total
+    call    first, total=5
+    call    second
+    seti    OUTPUT, ITEM_SIGNATURE
+    move    output, value[total], 1
+    halt    ERROR_NONE
+.endproc
+.proc first
+.in     total
+.out    total
+    bge     total, 9, .large
+    addi    total, total, 10
+.large:
+    .fall_into second
+.endproc
+.proc second
+.in     total
+.out    total
+    add     total, total, total
+    ret
+.endproc
+"""
+
+
+@pytest.mark.parametrize(("total", "result"), [(5, 60), (9, 36)])
+def test_falling_into_a_procedure_is_a_jump_that_takes_no_word(total, result):
+    falling = FALLING.replace("total=5", f"total={total}")
+    jumping = falling.replace(".fall_into", "jump")
+    assert result_of(falling) == result_of(jumping) == result
+    assert len(assemble(falling).words) == len(assemble(jumping).words) - 1
+
+
+def test_the_checker_follows_a_fall():
+    with pytest.raises(AssemblyError, match=r"source:17: second takes 'second\.more'"):
+        assemble(FALLING.replace(".proc second", ".proc second\n.in more"), check=True)
+
+
+def test_a_group_covers_what_joins_it_later():
+    source = """
+        .group sizes, width
+        .proc outer
+        .out    sizes
+            li      width, 1
+            jump    inner
+        .endproc
+        .group sizes, height
+        .proc inner
+        .out    height
+            li      height, 2
+            ret
+        .endproc
+    """
+    assert assemble(source, check=True).words
+    with pytest.raises(AssemblyError, match="outer overwrites 'height'"):
+        assemble(source.replace(".group sizes, height", ".kept height"), check=True)
 
 
 def test_registers_run_out_only_when_all_are_needed_at_once():
