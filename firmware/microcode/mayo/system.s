@@ -134,7 +134,7 @@
 
     ; A_i takes N_j, and A_j takes N_i.
     shape   o, addends
-    add_to_block i, j, .start_i, .turn_of_j
+    add_to_block i, j, .start_i, .added_to_i
     add_to_block j, i, .start_j, .next_pair
     addi    first_half, first_half, 1
     loop    pair, .pair
@@ -171,11 +171,13 @@
     ret
 
 .diagonal:
-    ; u(i, i) has one half, so the other is a sum of no terms. A_i takes N_i once.
+    ; u(i, i) has one half, so the other is a sum of no terms. A_i takes N_i once, in a copy of
+    ; the turn above: the array has little queued here, and would stand idle during a jump to it.
     shape   1, 0
     mac     second_half, 0, 0
     shape   o, addends
-    jump    .turn_of_j
-    start_block_of_a .start_i, .turn_of_j
+    add_to_block j, i, .start_j, .added_once
+    jump    .next_pair
+    start_block_of_a .start_i, .added_to_i
     start_block_of_a .start_j, .next_pair
 .endproc
