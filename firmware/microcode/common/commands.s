@@ -2,21 +2,19 @@
 ; scheme.
 
 .proc sign_hashed
-.local  message_state, saved_state
+.local  message_state
     li      message_state, MESSAGE_FROM_HOST
-    li      saved_state, MESSAGE_FROM_HOST
     jump    start_signing
 .endproc
 
 .proc sign
-.local  message_state, saved_state
+.local  message_state
     li      message_state, MESSAGE_IN_SPONGE
-    li      saved_state, MESSAGE_SAVED
     .fall_into start_signing
 .endproc
 
 .proc start_signing
-.in     message_state, saved_state
+.in     message_state
 .out    may_check
 .local  attempt, rerun
     expect_key KEY_SECRET

@@ -34,7 +34,6 @@
 .shared nibbles                 ; 1 over GF(16), and 0 over GF(256)
 .shared attempt                 ; the specifications' counter
 .shared message_state           ; where the sponge after M is, as a MESSAGE_ value
-.shared saved_state             ; the same for the check, which must not rest on one register
 .shared rows                    ; for each vector, its product with each row of a matrix
 .shared ring                    ; where rows of a matrix pass through on their way to the array
 .shared system                  ; the columns of the linear system

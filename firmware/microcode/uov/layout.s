@@ -6,6 +6,7 @@
 
 .group placement, build_system  ; the procedure that suits the secret key's form
 .shared vinegar_cells           ; w in pieces
+.shared saved_state             ; `message_state` for the check, which must not rest on one register
 
 ; ---- Scalar memory ----
 

@@ -2,11 +2,12 @@
 ; state. `build_system` makes the linear system from the key in whatever form it has.
 
 .proc uov_sign
-.in     attempt, rerun, message_state, saved_state
-.local  position, used
+.in     attempt, rerun, message_state
+.local  position, used, saved_state
     read_random UOV_RANDOM
     bnez    message_state, .from_host
     call    absorb_and_save_message
+    li      saved_state, MESSAGE_SAVED
     jump    solve_and_release
 .from_host:
     seti    AUDIT, 0
@@ -14,6 +15,7 @@
     seti    CHECKING, 1
     call    confirm_state, position=0, used=SAVED_STATE_BYTES  ; the port has folded the position
     call    check_host_position
+    li      saved_state, MESSAGE_FROM_HOST
     .fall_into solve_and_release
 .endproc
 

@@ -10,11 +10,11 @@
     call    start_aes
     fill    p1_at, 0, p1_cells
     call    uov_squeeze_oil
-    wait_fill 0
     add     ring_cells, v, v
     add     ring_cells, ring_cells, ring_cells
     sub     ring, top, ring_cells
     sub     ring, ring, p1_at
+    wait_fill 0
     jump    uov_make_s
 .endproc
 
