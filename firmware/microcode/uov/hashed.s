@@ -37,8 +37,14 @@
     ret
 .endproc
 
-; salt = SHAKE256("S", seed, state, position, R), in the place of R.
-.macro choose_salt
+; Absorbs "V", the seed and t, to which `draw_vinegar` adds the counter. The salt is chosen here,
+; since a key that streams brings its seed only now.
+.proc absorb_seed_and_target
+.in     attempt
+.local  at
+    bnez    attempt, .salted
+
+    ; salt = SHAKE256("S", seed, state, position, R), in the place of R.
     call    start_secret_hash, label=SALT_LABEL
     move    sponge, scalars[SAVED_STATE], SAVED_STATE_BYTES
     move    sponge, scalars[SAVED_POSITION], 1
@@ -46,15 +52,6 @@
     pad
     .declassify the salt is part of the signature
     move    scalars[salt], sponge, salt_bytes
-.endm
-
-; Absorbs "V", the seed and t, to which `draw_vinegar` adds the counter. The salt is chosen here,
-; since a key that streams brings its seed only now.
-.proc absorb_seed_and_target
-.in     attempt
-.local  at
-    bnez    attempt, .salted
-    choose_salt
 .salted:
     call    restore_sponge
     move    sponge, scalars[salt], salt_bytes
