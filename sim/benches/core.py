@@ -17,7 +17,6 @@ from cruet.hdl.registers import register_map
 from cruet.isa.assembler import assemble, assemble_file
 from cruet.isa.table import symbols
 from sim.benches.common import chance, drive, pauses, start, step
-from sim.benches.runner import run_bench
 
 MAP = register_map()
 Command, Item, Error, Key = (
@@ -27,14 +26,6 @@ Command, Item, Error, Key = (
 
 #: A program that is run by `Core.run_source` starts after this, which stands in for the wipe.
 PROLOGUE = "halt ERROR_NONE\n"
-
-
-def run_core_bench(test_file, build="z7020", tests=None, **env):
-    """Every bench of the whole core shares one simulator for each build."""
-    parameters, env = find_build(build).parameters, {"CORE_BUILD": build, **env}
-    run_bench(
-        test_file, "cruet_core", parameters, public=["cruet_sequencer.rom"], tests=tests, env=env
-    )
 
 
 def build_under_test():

@@ -4,10 +4,11 @@ SEED=7       another random seed
 WAVES=1      record an FST waveform
 """
 
+import functools
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import pytest
@@ -16,13 +17,14 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
 from cruet import paths
-from cruet.hdl.builds import core_sources, source_of
-from cruet.sim.verilate import WAVEFORM_FLAGS, with_assertions
-from cruet.toolchain import tools
-from cruet.toolchain.cache import cached_build
+from cruet.hdl.builds import core_sources, find_build, source_of
+from cruet.sim.verilate import core_model, measuring_coverage, with_assertions
+from cruet.toolchain import verilator
+from cruet.toolchain.tools import StepError
+from cruet.toolchain.verilator import Arguments, Model
 
 COCOTB_MAIN = config.share_dir / "lib/verilator/verilator.cpp"
-COCOTB_LINK = f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"
+COCOTB_LINK = [f"-Wl,-rpath,{config.libs_dir}", f"-L{config.libs_dir}", "-lcocotbvpi_verilator"]
 
 
 def _assertions(top: str, sources: Sequence[Path]) -> list[str | Path]:
@@ -34,45 +36,30 @@ def _assertions(top: str, sources: Sequence[Path]) -> list[str | Path]:
     return []
 
 
-def build_bench(
-    top: str,
-    parameters: Mapping[str, int],
-    sources: Sequence[Path],
-    public: Sequence[str],
-    watch: Sequence[str],
-    name: str,
-) -> Path:
-    """The folder of a simulator that is built once for each state of its sources."""
-    flags = [f"-G{key}={value}" for key, value in parameters.items()]
-    name = "-".join([name, *map(str, parameters.values())])
-    if os.environ.get("WAVES") == "1":
-        flags += WAVEFORM_FLAGS
-        name += "-waves"
-    if "CRUET_COVERAGE" in os.environ:
-        flags += ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
-        name += "-coverage"
-    assertions = _assertions(top, sources)
+def _recording() -> bool:
+    return os.environ.get("WAVES") == "1"
+
+
+def _bench_model(
+    name: str, top: str, arguments: Arguments, public: Sequence[str], watch: Sequence[str]
+) -> Model:
     rules = ["`verilator_config", f'public_flat_rw -module "{top}" -port "*"']
     for access, signals in (("rw", public), ("rd", watch)):
         pairs = (signal.split(".") for signal in signals)
         rules += [f'public_flat_{access} -module "{module}" -var "{var}"' for module, var in pairs]
 
-    def build(folder: Path) -> None:
-        log = folder / "build.log"
+    def write_rules(folder: Path) -> Arguments:
         (folder / "public.vlt").write_text("\n".join(rules) + "\n")
-        verilate = ["verilator", "--cc", "--exe", "--vpi", "-O3", "--timescale", "1ns/1ps"]
-        verilate += ["--x-assign", "unique", "--prefix", "Vtop", "--top-module", top, "-o", top]
-        verilate += ["-Mdir", ".", "-LDFLAGS", COCOTB_LINK, *flags, "public.vlt"]
-        make = ["make", "-f", "Vtop.mk", "-j", tools.JOBS, f"OBJCACHE={tools.find('ccache')}"]
-        make += ["CXX=g++", "LINK=g++", "OPT_FAST=-O1", "OPT_GLOBAL=-O1"]
-        try:
-            tools.run([*verilate, COCOTB_MAIN, *sources, *assertions], log, cwd=folder)
-            tools.run(make, log, cwd=folder)
-        except tools.ToolError as error:
-            pytest.fail(f"{error}\n{log.read_text()[-4000:]}", pytrace=False)
+        return ["public.vlt"]
 
-    inputs = [*sources, *(each for each in assertions if isinstance(each, Path))]
-    return cached_build(f"benches/{name}", inputs, build, repr((flags, rules)))
+    return verilator.model(
+        name,
+        [*verilator.VPI, "--top-module", top, *arguments],
+        waveform=_recording(),
+        coverage=measuring_coverage(),
+        generate=write_rules,
+        generated_from=rules,
+    )
 
 
 def run_bench(
@@ -98,7 +85,27 @@ def run_bench(
     parameters = parameters or {}
     own = Path(test_file).with_name(f"{top}.sv")
     sources = sources or unit_sources(own if own.exists() else source_of(top))
-    built = build_bench(top, parameters, sources, public, watch, name or top)
+    arguments = [*verilator.overrides(parameters), *sources, *_assertions(top, sources)]
+    name = "-".join([name or top, *map(str, parameters.values())])
+    variables = {key: str(value) for key, value in parameters.items()} | {**(env or {})}
+    _run(
+        test_file, top, lambda: _bench_model(name, top, arguments, public, watch), tests, variables
+    )
+
+
+def run_core_bench(test_file: str, build: str = "z7020", tests: str | None = None, **env: str):
+    """The same for the whole core. The tests find its build as CORE_BUILD."""
+    design = functools.partial(core_model, find_build(build), waveform=_recording())
+    _run(test_file, "cruet_core", design, tests, {"CORE_BUILD": build, **env})
+
+
+def _run(
+    test_file: str, top: str, design: Callable[[], Model], tests: str | None, env: Mapping[str, str]
+) -> None:
+    try:
+        simulator = verilator.program(top, design(), [COCOTB_MAIN], link_flags=COCOTB_LINK)
+    except StepError as error:
+        pytest.fail(f"{error}\n{error.log.read_text()[-4000:]}", pytrace=False)
 
     test_id = os.environ["PYTEST_CURRENT_TEST"].removesuffix(" (call)")
     label = re.sub(r"\W+", "-", test_id.rpartition("/")[2]).strip("-")
@@ -116,7 +123,7 @@ def run_bench(
             ".".join(module.parts),
             top,
             hdl_toplevel_lang="verilog",
-            build_dir=built,
+            build_dir=simulator.parent,
             test_dir=folder,
             results_xml=str(results),
             seed=seed,
@@ -124,8 +131,7 @@ def run_bench(
             plusargs=plusargs,
             extra_env={
                 "PYTHONWARNINGS": "ignore::DeprecationWarning",  # cocotbext raises many
-                **{key: str(value) for key, value in parameters.items()},
-                **(env or {}),
+                **env,
             },
         )
     except (SystemExit, RuntimeError):  # a test failed, or an assertion stopped the simulator

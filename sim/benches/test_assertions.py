@@ -1,15 +1,11 @@
 """A failed assertion fails its bench, except while the state at power-up settles."""
 
-from pathlib import Path
-
 import cocotb
 import pytest
 from cocotb.triggers import ClockCycles
 
 from sim.benches.common import start, step
 from sim.benches.runner import run_bench
-
-SOURCES = [Path(__file__).with_name("planted_assertion.sv")]
 
 
 @cocotb.test()
@@ -29,10 +25,10 @@ async def wrong_later(dut):
 
 
 def test_power_up_raises_no_alarm():
-    run_bench(__file__, "planted_assertion", sources=SOURCES, tests="wrong_at_power_up")
+    run_bench(__file__, "planted_assertion", tests="wrong_at_power_up")
 
 
 def test_a_failed_assertion_fails_the_bench(capfd):
     with pytest.raises(pytest.fail.Exception, match="The bench failed"):
-        run_bench(__file__, "planted_assertion", sources=SOURCES, tests="wrong_later")
-    assert "the planted fault" in capfd.readouterr().out
+        run_bench(__file__, "planted_assertion", tests="wrong_later")
+    assert "the planted fault" in capfd.readouterr().err

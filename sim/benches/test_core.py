@@ -13,7 +13,8 @@ import pytest
 from cruet import find_algorithm
 from sim import vectors
 from sim.benches.common import assert_same_bytes
-from sim.benches.core import Command, Core, Error, Item, Key, run_core_bench
+from sim.benches.core import Command, Core, Error, Item, Key
+from sim.benches.runner import run_core_bench
 from sim.emulators.arm.golden import MODELS, golden_model
 from sim.faulty_microcode import with_instruction
 

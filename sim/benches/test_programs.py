@@ -12,8 +12,9 @@ from cruet.isa.assembler import assemble, assemble_file
 from cruet.paths import ROOT
 from sim.benches import primitives
 from sim.benches.common import assert_same_bytes
-from sim.benches.core import PROLOGUE, Core, Error, Item, build_under_test, run_core_bench
+from sim.benches.core import PROLOGUE, Core, Error, Item, build_under_test
 from sim.benches.random_programs import random_program
+from sim.benches.runner import run_core_bench
 
 
 @cocotb.test(timeout_time=100, timeout_unit="ms")

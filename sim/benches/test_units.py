@@ -8,7 +8,8 @@ import cocotb
 from cruet.isa.assembler import assemble
 from cruet.model.field import unpack
 from sim.benches import primitives
-from sim.benches.core import PROLOGUE, Core, Error, Item, build_under_test, run_core_bench
+from sim.benches.core import PROLOGUE, Core, Error, Item, build_under_test
+from sim.benches.runner import run_core_bench
 
 LIMIT = {"timeout_time": 10, "timeout_unit": "ms"}
 SET_UP = """

@@ -60,11 +60,13 @@ class Simulation {
         if (waveform_.isOpen()) {
             waveform_.dump(context_.time());
         }
-        context_.timeInc(5);
+        context_.timeInc(HALF_PERIOD_PS);
 #endif
     }
 
   private:
+    static constexpr uint64_t HALF_PERIOD_PS = 5000;
+
     struct SingleThreaded : VerilatedContext {
         SingleThreaded() {
             threads(1);

@@ -144,6 +144,8 @@ class Board {
         }
         if (!sender_.idle() || !top_.uart_rx_ready) {
             cycles_to_sleep_ = CHECKSUM_CYCLES;
+        } else if (top_.leds & LED_BUSY && !receiver_.idle()) {
+            cycles_to_sleep_ = TICK_CYCLES; // the last frame is being answered, so it was checked
         }
         top_.uart_rx = sender_.tick(speed);
         bool core_active = top_.core_addressed || !top_.core_quiescent;

@@ -11,15 +11,15 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
-from cruet import paths
 from cruet.crypto.keys import KeyPair, Slot
 from cruet.device.coprocessor import Coprocessor
 from cruet.errors import LinkError
 from cruet.hdl.builds import core_sources, find_build
 from cruet.isa.assembler import Program
 from cruet.link.link import Link
+from cruet.sim import verilate
 from cruet.sim.machine import write_rom
-from cruet.sim.verilate import HARNESS, core_simulator
+from cruet.toolchain import verilator
 from cruet.toolchain.cache import cached_build
 from sim.probe.state import state_variables
 
@@ -60,11 +60,16 @@ def simulator(build: str | None = None) -> Path:
         (folder / "state.vlt").write_text("\n".join(["`verilator_config", *rules, ""]))
 
     rules = cached_build("probe-rules", core_sources(), write_rules) / "state.vlt"
-    probe = paths.ROOT / "sim/probe/probe.cpp"
-    extra: list[str | Path] = ["--vpi", "-CFLAGS", "-DHARNESS_OBSERVER", rules, probe]
-    extra += ["-LDFLAGS", "-Wl,--wrap=commands_boot", HARNESS / "cruet_program_loader.sv"]
-    extra += ["-DSYNTHESIS"]  # an upset is meant to break what the assertions check
-    return core_simulator(find_build(build), variant="probe", extra=extra)
+    chosen = find_build(build)
+    # An upset is meant to break what the assertions check, so SYNTHESIS leaves them out.
+    arguments = ["--vpi", "-DSYNTHESIS", rules, *verilate.core_arguments(chosen)]
+    return verilate.core_program(
+        "rtl",
+        verilator.model(f"probe-{chosen.slug}", arguments),
+        [Path(__file__).with_name("probe.cpp"), *verilate.firmware_objects(chosen)],
+        flags=["-DHARNESS_OBSERVER"],
+        link_flags=["-Wl,--wrap=commands_boot"],
+    )
 
 
 class _Connection:

@@ -7,7 +7,7 @@ import cruet
 from cruet import paths
 from cruet.crypto.context import Context
 from cruet.hdl.builds import find_build
-from cruet.sim.verilate import core_simulator
+from cruet.sim.verilate import core_model, core_program
 from cruet.soc import firmware
 from cruet.toolchain import tools
 from cruet.toolchain.cache import cached_build
@@ -17,7 +17,7 @@ PAGE = paths.ROOT / "docs/integration.md"
 MAIN = """
 #include <stdio.h>
 
-void __wrap_firmware_run(void) {
+void firmware_run(void) {
     static uint8_t input[4096], signature[135];
     size_t length = fread(input, 1, sizeof input, stdin);
     const uint8_t *key = input, *salt = key + 32, *hashed = salt + 16, *message = hashed + 201;
@@ -35,14 +35,16 @@ def compile_example(folder):
     (example,) = re.findall(r"(?s)```c\n(.*?)```", PAGE.read_text())
     (folder / "example.c").write_text(example + MAIN)
     compiler = [tools.find("cc"), "-std=c11", "-Wall", "-Werror", "-fPIE", f"-I{firmware.DRIVER}"]
-    sources = ["example.c", firmware.DRIVER / "cruet_core_algorithms.c"]
+    sources = [
+        "example.c",
+        *(firmware.DRIVER / f"cruet_core{part}.c" for part in ("", "_algorithms")),
+    ]
     subprocess.run([*compiler, "-c", *sources], cwd=folder, check=True)
 
 
 def test_the_example_signs():
     folder = cached_build("driver-example", [PAGE, *firmware.inputs()], compile_example, MAIN)
-    extra = ["-LDFLAGS", "-Wl,--wrap=firmware_run", *sorted(folder.glob("*.o"))]
-    program = core_simulator(find_build(), variant="example", extra=extra)
+    program = core_program("example", core_model(find_build()), sorted(folder.glob("*.o")))
 
     case = vectors.hardest("uov-r3-Ip-pkc-skc")
     context = Context(cruet.find_algorithm(case.alg))

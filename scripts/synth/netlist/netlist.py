@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from cruet.hdl.builds import Build, core_sources
+from cruet.sim import verilate
+from cruet.toolchain import verilator
 from cruet.toolchain.cache import cached_build, files_under
 from scripts.synth.elaborate import elaborate, run_yosys
 from scripts.synth.xilinx import SYNTH_XILINX
@@ -135,9 +137,11 @@ def _write(build: Build, folder: Path) -> None:
     write_model(folder)
 
 
-def netlist_sources(build: Build) -> list[Path]:
-    """What Verilator takes in place of the RTL."""
+def netlist_simulator(build: Build) -> Path:
+    """The program behind `rtl`, with the netlist in place of the RTL."""
     sources = [*core_sources(), *files_under(HERE)]
     write = functools.partial(_write, build)
     folder = cached_build(f"netlist/{build.slug}", sources, write, str(build.parameters))
-    return [folder / "cruet_core.sv", HERE / "gates.cpp"]
+    shell = verilator.model(f"netlist-{build.slug}", [folder / "cruet_core.sv"])
+    sources = [HERE / "gates.cpp", *verilate.firmware_objects(build)]
+    return verilate.core_program("rtl", shell, sources, flags=["-O2"])

@@ -7,15 +7,13 @@ from cruet.device.coprocessor import Coprocessor
 from cruet.hdl.builds import find_build
 from cruet.link.link import Link
 from cruet.link.ports import ProcessPort
-from cruet.sim.verilate import core_simulator
-from scripts.synth.netlist.netlist import netlist_sources
+from scripts.synth.netlist.netlist import netlist_simulator
 from sim import vectors
 
 
 @pytest.mark.slow
 def test_the_netlist_signs():
-    build = find_build()
-    simulator = core_simulator(build, variant="netlist", design=netlist_sources(build))
+    simulator = netlist_simulator(find_build())
     case = vectors.cases("uov-r3-Ip-pkc-skc")[0]
     secret = cruet.open_device("cpu").keygen(case.alg, seed=case.seed).secret
     link = Link(ProcessPort([simulator]), "netlist", timeout=600)

@@ -12,8 +12,7 @@ from cruet import uio
 from cruet.hdl.builds import Build, core_sources
 from cruet.hdl.registers import register_map
 from cruet.sim.verilate import with_assertions
-from cruet.toolchain import tools
-from cruet.toolchain.cache import cached_build
+from cruet.toolchain import tools, verilator
 
 HERE = Path(__file__).parent
 
@@ -24,20 +23,11 @@ MESSAGE = struct.Struct("<3I")
 
 def fabric_program(build: Build, clock_mhz: int) -> Path:
     parameters = {"CLOCK_MHZ": clock_mhz, **build.parameters}
-    arguments: list[str | Path] = ["--cc", "--exe", "--prefix", "Vtop", "-o", "fabric", "-O3"]
-    arguments += ["--x-assign", "fast", "--timescale", "1ns/1ns", "-Mdir", "."]
-    arguments += [f"-G{name}={value}" for name, value in parameters.items()]
-    arguments += ["--top-module", "cruet_core_queued", *core_sources(), *with_assertions()]
-    arguments += [HERE / "fabric.cpp"]
-
-    def verilate(folder: Path) -> None:
-        log = folder / "build.log"
-        tools.run(["verilator", *arguments], log, folder)
-        settings = [f"OBJCACHE={tools.find('ccache')}", "OPT_FAST=-O1", "OPT_SLOW=-O0"]
-        tools.run(["make", "-j", tools.JOBS, "-f", "Vtop.mk", *settings], log, folder)
-
-    sources = [HERE / "bus.h", *(each for each in arguments if isinstance(each, Path))]
-    return cached_build(f"zynq/{build.slug}", sources, verilate, str(arguments)) / "fabric"
+    arguments = ["--top-module", "cruet_core_queued", *verilator.overrides(parameters)]
+    core = verilator.model(
+        f"queued-{build.slug}", [*arguments, *core_sources(), *with_assertions()]
+    )
+    return verilator.program("fabric", core, [HERE / "fabric.cpp"], headers=[HERE / "bus.h"])
 
 
 def system(folder: Path) -> uio.System:

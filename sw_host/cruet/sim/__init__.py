@@ -1,6 +1,5 @@
 """The simulated devices: `sim`, the whole SoC, and `rtl`, the coprocessor alone."""
 
-import os
 from pathlib import Path
 
 from cruet.errors import UsageError
@@ -15,8 +14,6 @@ from cruet.sim.panel import Simulator
 #: An FST file starts with a block of type 0 and 329 bytes.
 _FST = rb"\0{7}\x01\x49"
 
-_COVERAGE_FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "8192"]
-
 
 def start_simulator(
     kind: str, build: str | None, waveform: Path | None = None, secret: DeviceSecret | None = None
@@ -26,15 +23,8 @@ def start_simulator(
         raise UsageError("a waveform would hold the device secret; leave one of them out")
     if waveform:
         write_files([Output(waveform, b"", secret=True, replaces=replaceable.matching(_FST))])
-    chosen, traces = find_build(build), waveform is not None
-    if kind == "sim":
-        program = verilate.soc_simulator(chosen, waveform=traces)
-    elif os.environ.get("CRUET_COVERAGE"):  # the folder that the counts are written to
-        program = verilate.core_simulator(
-            chosen, waveform=traces, variant="coverage", extra=_COVERAGE_FLAGS
-        )
-    else:
-        program = verilate.core_simulator(chosen, waveform=traces)
+    simulator = verilate.soc_simulator if kind == "sim" else verilate.core_simulator
+    program = simulator(find_build(build), waveform=waveform is not None)
     return Simulator([program, f"+waveform={waveform}"] if waveform else [program], secret)
 
 

@@ -45,7 +45,7 @@ class Activity:
 
 def record(op: str, alg: Algorithm | str | None = None, build: str | None = None) -> Activity:
     """Run `keygen`, `sign` or `verify` on `rtl`, with the inputs of `cruet bench`."""
-    program = core_simulator(find_build(build), waveform=True)
+    program = core_simulator(find_build(build))
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "activity"
         link = Link(ProcessPort([program, f"+activity={log}"]), "rtl", ProcessPort.patience)

@@ -87,12 +87,17 @@ def with_secret(rom: bytes, secret: DeviceSecret | None) -> bytes:
     return rom.ljust(_memory_map()["SOC_ROM_SIZE"] - len(secret.data), b"\0") + secret.data
 
 
-def host_objects(build: str, clock_hz: int, platform: Sequence[Path], folder: Path) -> list[Path]:
-    """Compile the firmware and a platform for this machine, into `folder`."""
-    sources = [*portable_sources(), *platform]
-    tools.run(
-        ["cc", "-c", "-fPIE", *c_flags(build, clock_hz), *sources], folder / "build.log", folder
-    )
+def host_objects(
+    name: str, build: str, clock_hz: int, sources: Sequence[Path], headers: Sequence[Path]
+) -> list[Path]:
+    """Compile these sources for this machine, as the firmware's are compiled."""
+    flags = ["-c", "-fPIE", *c_flags(build, clock_hz)]
+
+    def compile_all(folder: Path) -> None:
+        tools.run(["cc", *flags, *sources], folder / "build.log", folder)
+
+    name = f"firmware/{slug(build)}-{clock_hz}-{name}"
+    folder = cached_build(name, [*sources, *headers], compile_all, " ".join(flags))
     return [folder / source.with_suffix(".o").name for source in sources]
 
 

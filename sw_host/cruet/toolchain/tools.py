@@ -49,6 +49,17 @@ _DEBIAN_PACKAGES = {
 }
 
 
+class StepError(ToolError):
+    """A build step failed."""
+
+    def __init__(self, program: str, log: Path) -> None:
+        super().__init__(program, log)
+        self.program, self.log = program, log
+
+    def __str__(self) -> str:
+        return f"{self.program} failed; its output is in {self.log}"
+
+
 def environment() -> dict[str, str]:
     """The environment to run tools in. Conda goes last: it has its own Python and g++."""
     folders = [str(Path(sys.executable).parent), *os.get_exec_path(), str(paths.TOOLS / "bin")]
@@ -79,7 +90,7 @@ def run(command: Sequence[str | Path], log: Path, cwd: Path | None = None) -> No
             stderr=subprocess.STDOUT,
         )
     if status:
-        raise ToolError(f"{program.name} failed; its output is in {log}")
+        raise StepError(program.name, log)
 
 
 def install(names: Sequence[str]) -> None:

@@ -11,7 +11,6 @@ import pytest
 
 import cruet
 from cruet import paths
-from cruet.sim.verilate import CYCLES_PER_MS
 from sw_host.tests.keys import pair_for
 from sw_host.tests.links import TINY
 
@@ -227,8 +226,10 @@ def test_a_simulator_keeps_the_secret_out_of_files_arguments_and_caches(run, sec
             for pid in (board.pid, *children)
             for name in ("cmdline", "environ")
         ]
-        files += [*Path().iterdir(), *paths.BUILD.glob(f"simulators/{kind}-z7020/**/*")]
-        files += paths.BUILD.glob(f"firmware/z7020-*-{CYCLES_PER_MS}/*")
+        files += Path().iterdir()
+        for built in ("models/*-z7020", f"simulators/*-z7020-{kind}", "firmware/z7020-*"):
+            assert any(paths.BUILD.glob(built))
+            files += paths.BUILD.glob(f"{built}/*")
         contents = ((file, file.read_bytes()) for file in files if file.is_file())
         holders = [file.name for file, data in contents if any(form in data for form in forms)]
     assert (holders, len(hashes), len(children)) == (["board.secret"], 1, 1)
