@@ -55,7 +55,8 @@ void platform_show(uint32_t leds) {
     (void)leds;
 }
 
-// The array lies where the frames of the caller's earlier calls were.
+// The array lies where the frames of the caller's earlier calls were. Only this frame's few words
+// of padding are above it, where those calls saved the caller's own registers.
 __attribute__((noinline)) void platform_wipe_stack(void) {
     uint8_t below[STACK_BYTES];
     explicit_bzero(below, sizeof below);
