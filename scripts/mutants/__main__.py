@@ -6,10 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from cruet import paths
-from scripts.mutants import Mutant, all_mutants, build_failed
+from scripts.mutants import CAUGHT, CAUGHT_SLOWLY, PASSED, QUICK, SLOW, Mutant, all_mutants, judge
 
 FOLDER = paths.BUILD / "mutants"
 TREE = FOLDER / "tree"
@@ -35,8 +33,15 @@ def run_python(arguments: list[str], log: Path) -> int:
         return subprocess.call(command, cwd=TREE, env=variables, stdout=output, stderr=output)
 
 
-def run_tests(tests: list[str], log: Path) -> int:
-    return run_python(["pytest", "-q", "--exitfirst", "--tb=short", "-m", "not slow", *tests], log)
+def run_tests(tests: list[str], log: Path, marks: str) -> int:
+    return run_python(["pytest", "-q", "--exitfirst", "--tb=short", "-m", marks, *tests], log)
+
+
+def require_passing(tests: list[str], marks: str) -> None:
+    """A test that fails with no bug planted catches nothing."""
+    log = FOLDER / "clean.log"
+    if run_tests(sorted({*tests}), log, marks) not in PASSED:
+        sys.exit(f"The tests fail with no bug planted; see {log}")
 
 
 def verdict(mutant: Mutant, log: Path) -> str:
@@ -46,14 +51,10 @@ def verdict(mutant: Mutant, log: Path) -> str:
         path.write_text(mutant.apply(path.read_text()))
         if path.suffix == ".s" and run_python(["scripts.generate.isa"], log):
             return "BROKEN"
-        status = run_tests([mutant.test], log)
+        return judge(lambda marks: (run_tests([mutant.test], log, marks), log.read_text()))
     finally:
         for each, contents in originals.items():
             each.write_bytes(contents)
-    if status == pytest.ExitCode.OK:
-        return "SURVIVED"
-    failed = status == pytest.ExitCode.TESTS_FAILED
-    return "caught" if failed and not build_failed(log.read_text()) else "BROKEN"
 
 
 def main() -> None:
@@ -64,14 +65,17 @@ def main() -> None:
 
     restore_tree()
     print("Running the tests without any bug first", flush=True)
-    if run_tests(sorted({each.test for each in chosen.values()}), FOLDER / "clean.log"):
-        sys.exit(f"They fail even so; see {FOLDER / 'clean.log'}")
-    caught = 0
+    require_passing([each.test for each in chosen.values()], QUICK)
+    outcomes = {}
     for number, mutant in chosen.items():
-        outcome = verdict(mutant, FOLDER / f"{number}.log")
-        caught += outcome == "caught"
-        print(f"{number:2}  {outcome:8}  {mutant.file}: {mutant.bug}", flush=True)
+        outcomes[number] = verdict(mutant, FOLDER / f"{number}.log")
+        if outcomes[number] == CAUGHT_SLOWLY:
+            require_passing([mutant.test], SLOW)
+        print(f"{number:2}  {outcomes[number]:9}  {mutant.file}: {mutant.bug}", flush=True)
+    caught = sum(outcome in (CAUGHT, CAUGHT_SLOWLY) for outcome in outcomes.values())
+    missed = [str(number) for number, outcome in outcomes.items() if outcome != CAUGHT]
     print(f"{caught} of {len(chosen)} caught; the logs are in {FOLDER}")
+    print(f"The quick tests alone miss {', '.join(missed) or 'none'}")
     sys.exit(caught != len(chosen))
 
 

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from cruet import paths
-from scripts.mutants import all_mutants, build_failed
+from scripts.mutants import all_mutants, build_failed, judge
 
 
 @pytest.mark.parametrize("mutant", all_mutants(), ids=lambda mutant: mutant.bug)
@@ -9,7 +11,24 @@ def test_the_bug_can_still_be_planted(mutant):
     source = (paths.ROOT / mutant.file).read_text()
     assert mutant.apply(source) != source
     test_file, _, test_name = mutant.test.partition("::")
-    assert test_name.partition("[")[0] in (paths.ROOT / test_file).read_text()
+    wanted = test_name.partition("[")[0] or r"test_\w+"
+    assert re.search(rf"(?m)^def {wanted}\(", (paths.ROOT / test_file).read_text())
+
+
+@pytest.mark.parametrize(
+    ("quick", "slow", "log", "verdict"),
+    [
+        (1, 1, "", "caught"),
+        (0, 1, "", "slow only"),
+        (5, 1, "", "slow only"),
+        (0, 0, "", "SURVIVED"),
+        (0, 5, "", "SURVIVED"),
+        (4, 4, "", "BROKEN"),
+        (1, 1, "job.c:3:1: error: expected ';'", "BROKEN"),
+    ],
+)
+def test_the_verdict_follows_from_the_statuses_of_pytest(quick, slow, log, verdict):
+    assert judge(lambda marks: ({"not slow": quick, "slow": slow}[marks], log)) == verdict
 
 
 def test_an_assertion_is_not_taken_for_a_failed_build():
