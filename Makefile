@@ -6,7 +6,7 @@
 VENV   := .venv
 PYTHON := $(VENV)/bin/python
 CRUET  := $(VENV)/bin/cruet
-PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal --junitxml=build/junit/pytest.xml
+PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal
 
 # The conda environment goes last: it brings a Python and a g++ of its own.
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/.tools/bin
@@ -21,11 +21,13 @@ cmake_build = cd -P sw_host/.. && \
 	cmake -S $1 -B build/$2 $3 && \
 	cmake --build build/$2 --parallel "$$(getconf _NPROCESSORS_ONLN)" $(if $4,--target $4)
 
-.PHONY: help setup setup-demo lock lint lint-python lint-c test test-full clean
+.PHONY: help setup setup-demo lock lint lint-python lint-c clean
 
 help: ## list the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sort | \
 		awk -F ':.*## ' '{ printf "  %-16s %s\n", $$1, $$2 }'
+	@printf '\nThe parts of test-full:\n'
+	@$(foreach part,$(PARTS),printf '  %-16s %s\n' $(part) '$(FOLDERS_$(part))';)
 
 setup: ## install the tools and the Python environment; leaves .venv/bin/cruet
 	@scripts/setup/install dev
@@ -46,12 +48,6 @@ lint-python: setup ## run ruff and mypy
 
 lint-c: setup ## run clang-format
 	clang-format --dry-run --Werror $$($(FIND_SOURCES) -name '*.[ch]' -o -name '*.cpp')
-
-test: lint ## lint, then every test but the slow sweeps
-	$(PYTEST) -m "not slow"
-
-test-full: lint ## the same plus the slow sweeps
-	$(PYTEST)
 
 clean: ## remove everything built; keeps .venv and .tools
 	rm -rf build dist

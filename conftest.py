@@ -3,8 +3,13 @@ import signal
 
 import pytest
 
+from cruet.toolchain import tools
+
 # The manual's commands are run as tests, and some of them would rewrite its figures.
 os.environ["CRUET_KEEP_DOCS"] = "1"
+
+# The package, the provider and the wheel each compile the same libcruet.
+os.environ["CMAKE_C_COMPILER_LAUNCHER"] = str(tools.find("ccache"))
 
 # A shell starts a background job with Ctrl-C ignored, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)

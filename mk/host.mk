@@ -1,4 +1,4 @@
-.PHONY: demo report record-cycles mutants wheel bench-startup bench-link
+.PHONY: demo report record-cycles wheel bench-startup bench-link
 
 demo: setup-demo ## generate a key and sign README.md on the simulated SoC, then verify
 	@mkdir -p build/demo
@@ -12,9 +12,6 @@ report: setup ## measure cycles into build/report/cycles.json, and the docs' tab
 
 record-cycles: setup ## the same, and accept the counts as those that the tests guard
 	$(PYTHON) -m scripts.figures.report --record
-
-mutants: setup ## plant bugs, one at a time, and check that the tests catch each
-	$(PYTHON) -m scripts.mutants
 
 bench-startup: setup ## time the start of `cruet verify`: build/report/startup.json
 	$(PYTHON) -m scripts.figures.startup

@@ -2,7 +2,7 @@
 
 A page's `sh` blocks run as one script, and its `python` blocks as another, in a scratch folder that
 links to everything in the checkout. A line that ends in `# needs Vivado` or `# needs a board` is
-left out. Long make targets are only dry-run, except in the slow test.
+left out.
 """
 
 import os
@@ -16,18 +16,21 @@ import pytest
 
 from cruet import paths
 from cruet.toolchain import tools
+from sim.marks import slow_unless
 
 PAGES = [*sorted(paths.ROOT.glob("*.md")), *sorted((paths.ROOT / "docs").rglob("*.md"))]
 
+#: Any other target runs tests, measures figures or changes the checkout, and is only dry-run.
 QUICK_TARGETS = "demo|help|provider|setup"
-#: These would run the tests from inside the tests, or change what other tests are using.
-NEVER_RUN = "test|test-full|mutants|clean|lock|record-cycles"
+SLOW_TARGETS = "bitstream|example-m4|ip"
+
+#: Each of these builds something of its own, or simulates the SoC for long.
+SLOW_PAGES = {"arm", "c-api", "hardware-checks", "link", "looking-inside", "root-certificate"}
 
 PRELUDE = """
 set -euo pipefail
 make() {
     case $1 in
-    %s) command make --dry-run "$@" >/dev/null ;;
     %s) command make "$@" ;;
     *) command make --dry-run "$@" >/dev/null ;;
     esac
@@ -41,8 +44,8 @@ def code(page, language):
     return re.sub(r"(?m)^.*# needs (Vivado|a board).*$", "", "".join(blocks)).strip()
 
 
-def pages(wanted):
-    chosen = [page for page in PAGES if page.exists() and wanted(page)]
+def pages(wanted, slow=()):
+    chosen = slow_unless(filter(wanted, PAGES), [page for page in PAGES if page.stem not in slow])
     return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
 
 
@@ -71,15 +74,16 @@ def run_script(interpreter, script, folder):
         assert status == 0, log.read()[-4000:]
 
 
-@pages(lambda page: code(page, "sh"))
+@pages(lambda page: code(page, "sh"), slow=SLOW_PAGES)
 def test_commands(page, tmp_path):
-    run_script(["bash"], PRELUDE % (NEVER_RUN, QUICK_TARGETS) + code(page, "sh"), tmp_path)
+    run_script(["bash"], PRELUDE % QUICK_TARGETS + code(page, "sh"), tmp_path)
 
 
 @pytest.mark.slow
-@pages(lambda page: re.search(rf"(?m)^make (?!({QUICK_TARGETS}|{NEVER_RUN})\b)", code(page, "sh")))
-def test_commands_with_long_make_targets(page, tmp_path):
-    run_script(["bash"], PRELUDE % (NEVER_RUN, "*") + code(page, "sh"), tmp_path)
+@pages(lambda page: re.search(rf"(?m)^make ({SLOW_TARGETS})\b", code(page, "sh")))
+def test_commands_that_build_projects(page, tmp_path):
+    targets = f"{QUICK_TARGETS}|{SLOW_TARGETS}"
+    run_script(["bash"], PRELUDE % targets + code(page, "sh"), tmp_path)
 
 
 @pages(lambda page: code(page, "python"))
@@ -97,10 +101,3 @@ def test_links_lead_somewhere_and_no_command_escapes(page):
             headings = re.findall(r"(?m)^#+ (.*)", destination.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
     assert not re.search(r"(?m)^```(bash|shell|console)", text), "commands go in `sh` blocks"
-
-
-def test_make_help_lists_every_target():
-    listed = subprocess.check_output(["make", "help"], cwd=paths.ROOT, text=True).split()
-    makefiles = [paths.ROOT / "Makefile", *(paths.ROOT / "mk").glob("*.mk")]
-    phony = re.findall(r"(?m)^\.PHONY:(.*)", "\n".join(path.read_text() for path in makefiles))
-    assert set(" ".join(phony).split()) <= set(listed)

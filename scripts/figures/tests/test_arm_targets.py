@@ -29,6 +29,7 @@ def runs(cost, word):
     return any(word in function for function in cost.profile)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alg", neon.LIBOQS_NAMES)
 @pytest.mark.parametrize("target", [NEON, NEON_WITHOUT_AES], ids=lambda target: target.name)
 def test_neon_executes_no_more_instructions_than_liboqs(target, alg):

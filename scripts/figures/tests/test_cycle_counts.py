@@ -7,17 +7,13 @@ from cruet.hdl.builds import find_build
 from scripts import markdown
 from scripts.figures.report import rows, tables
 from scripts.figures.report.floors import floor
+from sim.marks import slow_unless
 
-QUICK = {*rows.targets(), *((row.alg, row.build) for row in rows.rows() if row.headline)}
+QUOTED = {*rows.targets(), *((row.alg, row.build) for row in rows.rows() if row.headline)}
+QUICK = {(alg, build) for alg, build in QUOTED if build in ("z7020", "z7020-fast")}
 
 
-@pytest.mark.parametrize(
-    ("alg", "build"),
-    [
-        pytest.param(*each, marks=() if each in QUICK else pytest.mark.slow)
-        for each in rows.configurations()
-    ],
-)
+@pytest.mark.parametrize(("alg", "build"), slow_unless(rows.configurations(), QUICK))
 def test_no_count_rises_above_its_record(alg, build):
     recorded = rows.recorded()
     for entry in rows.measure(alg, build):

@@ -7,6 +7,7 @@ from sim import vectors
 from sim.emulators.arm.checks import check_server
 from sim.emulators.arm.job import Op, Request
 from sim.emulators.x86.bochs import SAVES_XMM, SAVES_YMM, SAVES_ZMM, Pc
+from sim.marks import slow_unless
 
 NEWER = ["vaes", "gfni", "avx512"]
 NO_SUCH_BACKEND = 9
@@ -21,9 +22,7 @@ OTHERS = [
 
 
 @pytest.mark.parametrize("backend", NEWER)
-@pytest.mark.parametrize(
-    "alg", [*QUICK, *(pytest.param(alg, marks=pytest.mark.slow) for alg in OTHERS)]
-)
+@pytest.mark.parametrize("alg", slow_unless([*QUICK, *OTHERS], QUICK))
 def test_a_vector(alg, backend):
     check_server(Pc(backend).serve, [vectors.hardest(alg)])
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from cruet.toolchain import tools
 from cruet.toolchain.cache import cached_build, files_under
 from sim import vectors
+from sim.marks import slow_unless
 from sw_host.libcruet.bench import liboqs
 
 LIBRARY = Path(__file__).resolve().parents[1]
@@ -16,10 +17,14 @@ PROGRAMS = LIBRARY / "tests" / "c"
 BACKENDS = ("portable", "avx2", "vaes", "gfni", "avx512")
 INSTANCES = vectors.names()
 
-_SANITIZE = (
-    "-O1 -gline-tables-only -DCRUET_NO_UNROLLING -fsanitize=address,undefined,fuzzer-no-link "
-    "-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp,stack-depth"
+SANITIZE = (
+    "-O1 -gline-tables-only -DCRUET_NO_UNROLLING -fsanitize=address,undefined "
+    "-fno-sanitize-recover=all"
 )
+_FUZZABLE = f"{SANITIZE} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth"
+_X86_KERNELS = PROGRAMS / "x86_kernels.txt"
+#: Leaves the x86 kernels uninstrumented, for a test that only passes through them.
+NOT_IN_X86 = f"-fsanitize-ignorelist={_X86_KERNELS}"
 _SUBSET = ["-DCRUET_INSTANCES=MAYO-r3-2;uov-r3-Is-pkc+skc", "-DCRUET_OPERATIONS=keygen;sign"]
 _EMULATE = "-DCRUET_EMULATE_GFNI=ON"
 
@@ -28,7 +33,12 @@ _CONFIGURATIONS = {
     "release": ("gcc", "-O3", []),
     "emulated": ("gcc", "-O3", [_EMULATE]),
     "subset": ("gcc", "-O1 -DCRUET_NO_UNROLLING", _SUBSET),
-    "sanitized": ("clang", _SANITIZE, [_EMULATE]),
+    "sanitized": (
+        "clang",
+        f"{_FUZZABLE} {NOT_IN_X86} -fsanitize-coverage-ignorelist={_X86_KERNELS}",
+        [_EMULATE],
+    ),
+    "sanitized-x86": ("clang", _FUZZABLE, [_EMULATE]),
     **{
         f"valgrind-{compiler}{level}": (compiler, f"{level} -DCRUET_VALGRIND", [_EMULATE])
         for compiler in ("gcc", "clang")
@@ -76,11 +86,18 @@ def _native_backends():
     return run(program("answers")).decode().split()
 
 
-def program_for(name, backend, configuration="release"):
+def program_for(name, backend):
     """The program, or one that emulates the back end if this processor cannot run it."""
-    if backend in _native_backends():
-        return program(name, configuration)
-    return program(name, "emulated" if configuration == "release" else configuration)
+    return program(name, "release" if backend in _native_backends() else "emulated")
+
+
+def sanitized(name, backend):
+    """The program, with the sanitizers in that back end's code."""
+    return program(name, "sanitized" if backend == "portable" else "sanitized-x86")
+
+
+#: For `sanitized`, whose build with the x86 kernels is slow.
+SANITIZED_BACKENDS = slow_unless(BACKENDS, ["portable"])
 
 
 @functools.cache

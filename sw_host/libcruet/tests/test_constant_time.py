@@ -5,10 +5,12 @@ import subprocess
 import pytest
 
 from cruet.toolchain import tools
+from sim.marks import slow_unless
 from sw_host.libcruet.tests.builds import BACKENDS, VALGRIND_BUILDS, program
 
 LEAK = 42
 
+QUICK_BUILDS = ["valgrind-gcc-O3", "valgrind-clang-O2"]
 QUICK = ["uov-r3-Ip-pkc-skc", "uov-r3-Is-pkc-skc", "mayo-r3-2"]
 OTHERS = [
     "uov-paper-Ip-pkc-skc",
@@ -34,7 +36,9 @@ def cases():
                 build,
                 backend,
                 QUICK,
-                marks=[] if backend in ("portable", "avx2") else pytest.mark.slow,
+                marks=[]
+                if build in QUICK_BUILDS and backend in ("portable", "avx2")
+                else pytest.mark.slow,
                 id=f"{build}-{backend}",
             )
             yield pytest.param(
@@ -48,7 +52,7 @@ def test_no_secret_decides_a_branch_or_an_address(build, backend, instances):
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("build", VALGRIND_BUILDS)
+@pytest.mark.parametrize("build", slow_unless(VALGRIND_BUILDS, QUICK_BUILDS))
 def test_a_planted_table_lookup_is_found(build):
     result = memcheck(build, "--plant-leak", "avx2", "uov-r3-Ip-pkc-skc")
     assert result.returncode == LEAK

@@ -10,12 +10,14 @@ from sw_host.libcruet.bench import peer
 from sw_host.libcruet.tests.builds import program_for, run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["portable", "avx2"])
 @pytest.mark.parametrize("instance", peer.ROUND_2)
 def test_crossing_both_ways(instance, backend):
     run(program_for("cross", backend), backend, instance)
 
 
+@pytest.mark.slow
 def test_the_benchmark_signs_every_message_before_both_sides_verify_it():
     """The program ends with an error if any turn's operation fails."""
     rows = peer.measure("mayo-r2-2", "portable", seconds=0)
@@ -23,6 +25,7 @@ def test_the_benchmark_signs_every_message_before_both_sides_verify_it():
     assert [(row.alg, row.op, row.backend, row.turns) for row in rows] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("instance", "backend", "reason"),
     [("mayo-r2-2", "abacus", "opening the back end"), ("mayo-r3-2", "portable", "in liboqs")],

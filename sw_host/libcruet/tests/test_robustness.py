@@ -4,7 +4,16 @@ import random
 
 import pytest
 
-from sw_host.libcruet.tests.builds import BACKENDS, INSTANCES, program, program_for, run
+from sim.marks import slow_unless
+from sw_host.libcruet.tests.builds import (
+    BACKENDS,
+    INSTANCES,
+    SANITIZED_BACKENDS,
+    program,
+    program_for,
+    run,
+    sanitized,
+)
 
 #: Between them these have every form of key, both fields, and each oddity of MAYO's encodings.
 VARIED = {
@@ -17,21 +26,24 @@ VARIED = {
 }
 
 
-def quick_if(names):
-    return [
-        pytest.param(name, marks=[] if name in names else pytest.mark.slow) for name in INSTANCES
-    ]
-
-
-@pytest.mark.parametrize("configuration", ["release", "sanitized"])
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_kernels_agree_with_their_portable_twins(backend, configuration):
-    run(program_for("kernels", backend, configuration), backend)
+def test_kernels_agree_with_their_portable_twins(backend):
+    run(program_for("kernels", backend), backend)
+
+
+@pytest.mark.parametrize("backend", SANITIZED_BACKENDS)
+def test_kernels_under_sanitizers(backend):
+    run(sanitized("kernels", backend), backend)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_sparse_systems(backend):
-    run(program_for("solver", backend, "sanitized"), backend)
+    run(program_for("solver", backend), backend)
+
+
+@pytest.mark.parametrize("backend", SANITIZED_BACKENDS)
+def test_sparse_systems_under_sanitizers(backend):
+    run(sanitized("solver", backend), backend)
 
 
 def test_names_and_custom_sets():
@@ -43,18 +55,10 @@ def test_api(instance):
     run(program("api"), "avx2", instance)
 
 
-@pytest.mark.parametrize(
-    "backend",
-    [
-        "portable",
-        "avx2",
-        "avx512",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("vaes", "gfni")),
-    ],
-)
-@pytest.mark.parametrize("instance", quick_if(VARIED))
+@pytest.mark.parametrize("backend", SANITIZED_BACKENDS)
+@pytest.mark.parametrize("instance", slow_unless(INSTANCES, VARIED))
 def test_api_under_sanitizers(instance, backend):
-    run(program_for("api", backend, "sanitized"), backend, instance)
+    run(sanitized("api", backend), backend, instance)
 
 
 @pytest.mark.parametrize("instance", INSTANCES)
@@ -63,7 +67,7 @@ def test_threads_with_small_stacks(instance):
 
 
 @pytest.mark.parametrize("backend", ["portable", "vaes", "gfni", "avx512"])
-@pytest.mark.parametrize("instance", quick_if(VARIED))
+@pytest.mark.parametrize("instance", slow_unless(INSTANCES, VARIED))
 def test_threads_with_small_stacks_on_other_backends(instance, backend):
     run(program_for("threads", backend), backend, instance)
 
@@ -80,9 +84,12 @@ def test_message_beyond_4_gib(instance):
     run(program("long_message"), instance)
 
 
-@pytest.mark.parametrize("runs", [600, pytest.param(20000, marks=pytest.mark.slow)])
-def test_fuzzing(runs, tmp_path):
+@pytest.mark.parametrize(
+    ("runs", "build"),
+    [(600, "sanitized"), pytest.param(20000, "sanitized-x86", marks=pytest.mark.slow)],
+)
+def test_fuzzing(runs, build, tmp_path):
     generator = random.Random(1)
     for first_byte in range(256):
         (tmp_path / str(first_byte)).write_bytes(bytes([first_byte]) + generator.randbytes(24))
-    run(program("fuzz", "sanitized"), "-seed=1", f"-runs={runs}", tmp_path, cwd=tmp_path)
+    run(program("fuzz", build), "-seed=1", f"-runs={runs}", tmp_path, cwd=tmp_path)

@@ -14,15 +14,11 @@ from pathlib import Path
 from cruet import paths
 from cruet.toolchain import tools
 from cruet.toolchain.cache import cached_build, files_under
+from sw_host.libcruet.tests.builds import NOT_IN_X86, SANITIZE
 
 PROVIDER = Path(__file__).resolve().parents[1]
 LIBRARY = PROVIDER.parent / "libcruet"
 _PROGRAMS = PROVIDER / "tests" / "c"
-
-_SANITIZE = (
-    "-O1 -gline-tables-only -DCRUET_NO_UNROLLING -fsanitize=address,undefined "
-    "-fno-sanitize-recover=all"
-)
 
 
 @functools.cache
@@ -48,7 +44,10 @@ def _cmake_build(name, project, options):
 @functools.cache
 def sanitized_build():
     """The folder that holds cruet.so and the programs of c/."""
-    options = [f"-DCMAKE_C_COMPILER={tools.find('clang')}", f"-DCMAKE_C_FLAGS={_SANITIZE}"]
+    options = [
+        f"-DCMAKE_C_COMPILER={tools.find('clang')}",
+        f"-DCMAKE_C_FLAGS={SANITIZE} {NOT_IN_X86}",
+    ]
     return _cmake_build("provider-sanitized", _PROGRAMS, options)
 
 

@@ -211,6 +211,7 @@ def test_a_reply_that_nobody_asked_for_is_never_taken(monkeypatch, cpu, pair):
     assert len({message for _, message in requests}) == len(requests) == 3
 
 
+@pytest.mark.slow
 def test_a_chain_signed_on_the_soc_verifies_in_bouncy_castle(monkeypatch, cpu):
     """The root's key is made on the device and sealed. The next is in a slot."""
     with (

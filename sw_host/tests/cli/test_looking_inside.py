@@ -61,6 +61,7 @@ def test_timeline(run):
     assert all(label in words for label in ("array", "AES", "SHAKE", "verify on z7020"))
 
 
+@pytest.mark.slow
 def test_waveform(run):
     Path("keygen.fst").touch(0o666)
     assert run(f"keygen --out k --alg {TINY} --device rtl --waveform keygen.fst").status == 0

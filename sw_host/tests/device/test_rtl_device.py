@@ -7,6 +7,7 @@ import pytest
 import cruet
 from cruet import PublicKey, SecretKey
 from sim import vectors
+from sim.marks import slow_unless
 from sw_host.tests.links import TINY
 
 ON_HARDWARE = [*vectors.names("uov-*"), *vectors.names("mayo-[nr]*")]
@@ -33,7 +34,13 @@ def test_every_compact_level_1_vector_on_one_running_core(rtl):
         vectors.check_cases(rtl, vectors.cases(alg))
 
 
-@pytest.mark.parametrize(("build", "alg"), [(b, alg) for b in SPREAD for alg in SPREAD[b]])
+@pytest.mark.parametrize(
+    ("build", "alg"),
+    slow_unless(
+        [(build, alg) for build in SPREAD for alg in SPREAD[build]],
+        [("z7020", alg) for alg in SPREAD["z7020"]],
+    ),
+)
 def test_spread(build, alg):
     with cruet.open_device(f"rtl:{build}") as device:
         vectors.check_cases(device, [vectors.hardest(alg)])

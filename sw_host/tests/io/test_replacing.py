@@ -26,7 +26,7 @@ WRITERS = [
     "disasm --out",
     f"trace sign --alg {TINY} --out",
     f"timeline sign --alg {TINY} --out",
-    "info --device rtl --waveform",
+    pytest.param("info --device rtl --waveform", marks=pytest.mark.slow),
     "run solve.s --in message=system --out signature=",
 ]
 

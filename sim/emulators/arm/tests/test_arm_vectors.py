@@ -1,12 +1,11 @@
 """The known answers, on Neon with and without the AES instructions and on a 640 KB Cortex-M4."""
 
-import re
-
 import pytest
 
 from sim import vectors
 from sim.emulators.arm.builds import M4, NEON, NEON_WITHOUT_AES
 from sim.emulators.arm.checks import check_cases, check_vectors
+from sim.marks import slow_unless
 
 ALL = vectors.names("uov-*") + vectors.names("mayo-*")
 LEVEL_1 = [alg for alg in ALL if alg.split("-")[2] in ("Ip", "Is", "1", "2")]
@@ -14,35 +13,24 @@ LARGER = [alg for alg in ALL if alg not in LEVEL_1]
 LARGER_COMPACT = [alg for alg in LARGER if alg.startswith("mayo") or "-pkc-skc" in alg]
 
 
-def slow_unless(algs, is_quick):
-    return [alg if is_quick(alg) else pytest.param(alg, marks=pytest.mark.slow) for alg in algs]
+#: Each scheme, field, level and form of key, in the current round.
+QUICK = [alg for alg in LEVEL_1 + LARGER_COMPACT if "-r3-" in alg and not alg.endswith("-aes4")]
+QUICK += ["uov-r2-Ip-pkc-aes4", "uov-paper-Is-pkc-skc", "mayo-nibble-1", "mayo-bitsliced-1"]
 
 
-def is_variant(alg):
-    """Whether a large UOV set differs from another only in its seeds or its AES rounds."""
-    return alg.startswith("uov-paper") or alg.endswith("-aes4")
-
-
-@pytest.mark.parametrize("alg", LEVEL_1 + slow_unless(LARGER, lambda alg: not is_variant(alg)))
+@pytest.mark.parametrize("alg", slow_unless(ALL, QUICK))
 def test_neon(alg):
     check_vectors(NEON, alg)
 
 
-@pytest.mark.parametrize("alg", list(filter(is_variant, LARGER)))
-def test_neon_on_one_case_of_each_large_variant(alg):
-    check_cases(NEON, [vectors.hardest(alg)])
-
-
 @pytest.mark.parametrize(
-    "alg", slow_unless(ALL, lambda alg: alg in LEVEL_1 and re.search("r3-.*(skc|1)", alg))
+    "alg", slow_unless(ALL, ["uov-r3-Ip-pkc-skc", "uov-r3-Is-pkc-skc", "mayo-r3-1"])
 )
 def test_neon_without_aes_instructions(alg):
     check_vectors(NEON_WITHOUT_AES, alg)
 
 
-@pytest.mark.parametrize(
-    "alg", LEVEL_1 + slow_unless(LARGER_COMPACT, lambda alg: not is_variant(alg))
-)
+@pytest.mark.parametrize("alg", slow_unless(LEVEL_1 + LARGER_COMPACT, QUICK))
 def test_m4(alg):
     check_vectors(M4, alg)
 

@@ -7,7 +7,13 @@ import pytest
 
 from cruet.toolchain import tools
 from cruet.toolchain.cache import cached_build, files_under
-from sw_host.libcruet.tests.builds import BACKENDS, LIBRARY, program, program_for, run
+from sw_host.libcruet.tests.builds import (
+    LIBRARY,
+    SANITIZED_BACKENDS,
+    program,
+    run,
+    sanitized,
+)
 from sw_host.libcruet.tests.test_constant_time import memcheck
 
 UNSUPPORTED = 10
@@ -23,10 +29,10 @@ def test_sha2_agrees_with_hashlib():
     assert run(program("rainbow", "sanitized"), "sha2") == expected
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("backend", SANITIZED_BACKENDS)
 @pytest.mark.parametrize("instance", ["rainbow-I-classic", "rainbow-I-compressed"])
 def test_hooks_counters_and_giving_up(instance, backend):
-    run(program_for("rainbow", backend, "sanitized"), backend, instance)
+    run(sanitized("rainbow", backend), backend, instance)
 
 
 def test_hooks_with_sha512_and_cells_that_straddle_aes_blocks():

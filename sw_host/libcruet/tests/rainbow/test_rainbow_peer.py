@@ -15,15 +15,9 @@ from sim import vectors
 PEER = Path(__file__).with_name("peer")
 MESSAGE = b"somewhere over it " * 20
 
-QUICK = [*vectors.names("rainbow-I-*"), "rainbow-III-circumzenithal", "rainbow-V-classic"]
+pytestmark = pytest.mark.slow  # it builds the peer
 
-each_instance = pytest.mark.parametrize(
-    "alg",
-    [
-        alg if alg in QUICK else pytest.param(alg, marks=pytest.mark.slow)
-        for alg in vectors.names("rainbow-*")
-    ],
-)
+each_instance = pytest.mark.parametrize("alg", vectors.names("rainbow-*"))
 
 
 @pytest.fixture
