@@ -12,6 +12,7 @@ from cruet.model import field
 from sim.benches import primitives
 from sim.benches.common import PERIOD_NS, chance, drive, parameter, start, step
 from sim.benches.runner import run_bench
+from sim.marks import slow_unless
 
 TOP = "array_with_memories"
 LIMIT = {"timeout_time": 10, "timeout_unit": "ms"}
@@ -205,6 +206,6 @@ async def elimination_agrees_with_libcruet_in_constant_time(dut, shape):
     assert len(times) == 1
 
 
-@pytest.mark.parametrize("rows", [2, pytest.param(4, marks=pytest.mark.slow), 8, 16])
+@pytest.mark.parametrize("rows", slow_unless([2, 4, 8, 16], [2, 8]))
 def test_array(rows):
     run_bench(__file__, TOP, {"LANES": 32, "ROWS": rows})

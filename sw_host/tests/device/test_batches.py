@@ -12,7 +12,9 @@ from cruet.link.protocol import BatchWord
 from sw_host.tests.links import TINY, connect
 
 
-@pytest.mark.parametrize(("length", "most_bytes"), [(32, 200), (10_000, 380)])
+@pytest.mark.parametrize(
+    ("length", "most_bytes"), [(32, 200), pytest.param(10_000, 380, marks=pytest.mark.slow)]
+)
 def test_what_a_thousand_files_cost(tap, cpu, length, most_bytes):
     pair, choose = cpu.keygen(), random.Random(length)
     messages = [choose.randbytes(length) for _ in range(1000)]

@@ -76,11 +76,12 @@ def test_the_salt_and_the_vinegar_are_as_documented(rtl, cpu, alg, messages):
 @pytest.mark.parametrize(
     ("alg", "offsets"),
     [
-        (RETRIES_OFTEN, range(-2, 51)),
+        (RETRIES_OFTEN, [-1, 0, 15, 16, 17, 47, 48, 49]),
+        pytest.param(RETRIES_OFTEN, range(-2, 51), marks=pytest.mark.slow),
         (STREAMS, [48]),
         pytest.param(STREAMS, [-1, 0, 15, 16, 47, 48, 49], marks=pytest.mark.slow),
     ],
-    ids=["retries", "streams", "streams-wide"],
+    ids=["retries", "retries-wide", "streams", "streams-wide"],
 )
 def test_no_two_signatures_share_a_vinegar_vector(tap, cpu, alg, offsets):
     """The host flips each bit near the position, where salt, seed and counter would land."""

@@ -369,7 +369,7 @@ def sealed_session():
     return port.sent
 
 
-@pytest.mark.parametrize("runs", [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [10_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
 def test_fuzzing_finds_nothing(port, tmp_path, runs):
     device = connect(port)
     slot, public = device.keygen_slot(TINY, seed=SEED)

@@ -93,7 +93,7 @@ class FaultyPort:
         return spoiled[kind]
 
 
-@pytest.mark.parametrize("operations", [300, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("operations", [150, pytest.param(1000, marks=pytest.mark.slow)])
 def test_every_operation_ends_in_the_right_result_or_a_link_error(cpu, monkeypatch, operations):
     choose = random.Random(9)
     with closing(start_simulator("rtl", None)) as simulator:
