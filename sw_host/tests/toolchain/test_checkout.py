@@ -35,7 +35,7 @@ def install(tmp_path):
 
     def run(folder, name):
         script = (
-            "import pathlib; from cruet import paths, tools\n"
+            "import pathlib; from cruet import paths; from cruet.toolchain import tools\n"
             f"paths.TOOLS = pathlib.Path({str(folder)!r}); tools.main()"
         )
         variables = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
