@@ -1,12 +1,14 @@
 """A board with a device secret in its ROM keeps nothing of a sealed key that it has used."""
 
 import hashlib
+from unittest import mock
 
 import cocotb
 import pytest
 from cocotb.task import bridge
 
 import cruet
+from cruet.device.coprocessor import keygen
 from sim.benches import test_board as board
 
 SECRET = cruet.DeviceSecret(hashlib.sha256(b"a secret to look for").digest())
@@ -22,8 +24,9 @@ def holders_of_the_secret(dut):
 async def forgets_an_opened_key(dut, ending):
     device, *_ = await board.power_up(dut, 0)
     plain = cruet.open_device("cpu").keygen(board.ALG, seed=hashlib.sha256(b"s").digest()).secret
-    device._sealed_public_key = lambda algorithm: plain.public  # half a second on this wire
-    await bridge(device.sign)(SECRET.seal(plain), b"m")  # the host verifies it
+    # The public key would take half a second on this wire.
+    with mock.patch.object(keygen, "public_key_of_open_sealed_key", return_value=plain.public):
+        await bridge(device.sign)(SECRET.seal(plain), b"m")  # the host verifies it
     found = board.holders(dut, plain)
     assert any(what == "seed" and "sram" in name for what, name in found)
     assert any(what == "oil" and "u_core" in name for what, name in found)
