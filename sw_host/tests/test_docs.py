@@ -49,6 +49,12 @@ def pages(wanted, slow=()):
     return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
 
 
+def builds_a_project(page):
+    """The changelog's commands need the files of an earlier release's user."""
+    wanted = re.search(rf"(?m)^make ({SLOW_TARGETS})\b", code(page, "sh"))
+    return wanted and page.name != "CHANGELOG.md"
+
+
 def run_script(interpreter, script, folder):
     for entry in paths.ROOT.iterdir():
         (folder / entry.name).symlink_to(entry)
@@ -80,7 +86,7 @@ def test_commands(page, tmp_path):
 
 
 @pytest.mark.slow
-@pages(lambda page: re.search(rf"(?m)^make ({SLOW_TARGETS})\b", code(page, "sh")))
+@pages(builds_a_project)
 def test_commands_that_build_projects(page, tmp_path):
     targets = f"{QUICK_TARGETS}|{SLOW_TARGETS}"
     run_script(["bash"], PRELUDE % targets + code(page, "sh"), tmp_path)
