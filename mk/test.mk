@@ -1,12 +1,13 @@
 # The regression. JUnit results land in build/junit/.
 
-PARTS := rtl host c emulators scripts
+PARTS := rtl host c emulators scripts synth
 
 FOLDERS_rtl       := sim/benches sim/formal sim/probe
 FOLDERS_host      := sw_host/tests
 FOLDERS_c         := sw_host/libcruet sw_host/provider
 FOLDERS_emulators := sim/emulators
-FOLDERS_scripts   := scripts
+FOLDERS_scripts   := scripts/boards scripts/figures scripts/mutants scripts/tests
+FOLDERS_synth     := scripts/synth
 
 # Only the command line's PART counts, since other programs set that variable too.
 CHOSEN_PARTS = $(or $(if $(filter command,$(origin PART)),$(PART)),$(PARTS))

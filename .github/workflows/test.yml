@@ -18,6 +18,7 @@ jobs:
           - test-full PART=c
           - test-full PART=emulators
           - test-full PART=scripts
+          - test-full PART=synth
     runs-on: ubuntu-24.04
     container:
       image: debian:12 # what `make setup` installs its packages from
