@@ -5,6 +5,7 @@ Finished trials are kept, so a campaign that is stopped goes on where it was.
 
 import argparse
 import hashlib
+import inspect
 import json
 import os
 import sys
@@ -48,7 +49,7 @@ def _run_piece(setting: Setting, seeds: Sequence[int]) -> list[Trial]:
 
 def run(counts: dict[Setting, int], jobs: int) -> list[Trial]:
     """The trials of a core, a firmware or a campaign that has changed since are not used."""
-    tested = simulator().read_bytes() + Path(__file__).with_name("trials.py").read_bytes()
+    tested = simulator().read_bytes() + Path(inspect.getfile(Trials)).read_bytes()
     log = _REPORT / f"upsets-{hashlib.sha256(tested).hexdigest()[:12]}.jsonl"
     log.touch()
     earlier = (Trial(**json.loads(line)) for line in log.read_text().splitlines())
