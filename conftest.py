@@ -11,6 +11,10 @@ os.environ["CRUET_KEEP_DOCS"] = "1"
 # The package, the provider and the wheel each compile the same libcruet.
 os.environ["CMAKE_C_COMPILER_LAUNCHER"] = str(tools.find("ccache"))
 
+# Tests run make as a user would, without the settings of the make that started them.
+for inherited in [name for name in os.environ if name.startswith(("MAKE", "MFLAGS"))]:
+    del os.environ[inherited]
+
 # A shell starts a background job with Ctrl-C ignored, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -1,6 +1,5 @@
 """What `make help` lists is what there is."""
 
-import os
 import re
 import subprocess
 
@@ -10,9 +9,8 @@ from cruet import paths
 
 
 def make(*arguments):
-    outside = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
     command = ["make", "--no-print-directory", *arguments]
-    return subprocess.run(command, cwd=paths.ROOT, env=outside, capture_output=True, text=True)
+    return subprocess.run(command, cwd=paths.ROOT, capture_output=True, text=True)
 
 
 def listed():

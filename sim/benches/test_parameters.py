@@ -7,7 +7,7 @@ import pytest
 
 import cruet
 from cruet.hdl.builds import all_builds, core_sources, find_build
-from cruet.toolchain import tools
+from cruet.toolchain import tools, verilator
 from sim import vectors
 
 #: With the named builds, these hold every legal value of each parameter.
@@ -73,7 +73,7 @@ def test_illegal_parameters_are_refused_by_name_and_by_the_rtl(changes):
         find_build("z7020" + "".join(f",{name}={value}" for name, value in changes.items()))
     parameters = dataclasses.replace(find_build(), **changes).parameters
     lint = [tools.find("verilator"), "--lint-only", "-Wno-fatal", "--top-module", "cruet_core"]
-    lint += [*(f"-G{name}={value}" for name, value in parameters.items()), "-Werror-USERERROR"]
+    lint += [*verilator.overrides(parameters), "-Werror-USERERROR"]
     run = subprocess.run(
         [*lint, *core_sources()], env=tools.environment(), capture_output=True, text=True
     )

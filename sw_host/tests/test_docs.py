@@ -58,14 +58,11 @@ def builds_a_project(page):
 def run_script(interpreter, script, folder):
     for entry in paths.ROOT.iterdir():
         (folder / entry.name).symlink_to(entry)
-    variables = {
-        k: v for k, v in tools.environment().items() if not k.startswith(("MAKE", "MFLAGS"))
-    }
     with (folder / "output.log").open("w+") as log:
         process = subprocess.Popen(
             [*interpreter, "-c", script],
             cwd=folder,
-            env=variables,
+            env=tools.environment(),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -24,8 +24,7 @@ _PROGRAMS = PROVIDER / "tests" / "c"
 @functools.cache
 def release_build():
     """The folder that holds cruet.so."""
-    outside_make = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
-    run("make", "provider", cwd=paths.ROOT, env=outside_make)
+    run("make", "provider", cwd=paths.ROOT)
     return paths.ROOT / "build" / "provider"
 
 

@@ -96,7 +96,7 @@ def test_a_cmake_target_builds_after_a_move_and_through_links(tmp_path, target, 
         (checkout / name).parent.mkdir(parents=True, exist_ok=True)
         (checkout / name).write_text(text)
     (checkout / "scripts/setup/install").chmod(0o755)
-    variables = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
+    variables = os.environ.copy()
 
     def builds_so_far(folder):
         subprocess.run(["make", target], cwd=folder, env=variables, check=True)
@@ -159,7 +159,7 @@ def test_the_demo_in_a_folder_with_a_space_and_after_a_move(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     made = shutil.ignore_patterns(".*", "build", "dist")
     checkout = shutil.copytree(paths.ROOT, folder / "my cruet", ignore=made)
-    variables = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
+    variables = os.environ.copy()
     variables["CRUET_CACHE"] = str(folder / "cache")
     subprocess.run(["make", "demo"], cwd=checkout, env=variables, check=True)
     subprocess.run(
