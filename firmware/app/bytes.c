@@ -3,14 +3,8 @@
 // Both ends of the link and both targets of this firmware are little-endian.
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "frames are read in place");
 
-typedef uint32_t __attribute__((may_alias)) word_t;
-
 static const uint32_t POLYNOMIAL = 0xedb88320; // bit-reversed, without x^32
 static const uint32_t RECIPROCAL = 0xf7011641; // x^64 / polynomial, bit-reversed
-
-static bool aligned(const void *address) {
-    return (uintptr_t)address % sizeof(word_t) == 0;
-}
 
 // Barrett reduction by shifts. Keys pass through here, which rules out the usual table.
 static uint32_t crc32_word(uint32_t word) {
@@ -36,7 +30,7 @@ uint32_t crc32_update(uint32_t crc, const void *data, size_t length) {
     const uint8_t *next = data;
     crc = ~crc;
     while (length > 0) {
-        size_t step = aligned(next) && length >= sizeof(word_t) ? sizeof(word_t) : 1;
+        size_t step = is_aligned(next) && length >= sizeof(word_t) ? sizeof(word_t) : 1;
         if (step == 1) {
             crc = crc >> 8 ^ crc32_word((crc ^ *next) << 24);
         } else {
@@ -67,7 +61,7 @@ bool same_bytes(const void *a, const void *b, size_t length) {
 
 void wipe(void *data, size_t length) {
     volatile uint8_t *next = data;
-    for (; aligned(data) && length >= sizeof(word_t); length -= sizeof(word_t)) {
+    for (; is_aligned(data) && length >= sizeof(word_t); length -= sizeof(word_t)) {
         *(volatile word_t *)next = 0;
         next += sizeof(word_t);
     }

@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef uint32_t __attribute__((may_alias)) word_t;
+
+static inline bool is_aligned(const void *address) {
+    return (uintptr_t)address % sizeof(word_t) == 0;
+}
+
 // The CRC-32 of zlib. Pass 0, or the result for the bytes that came before.
 uint32_t crc32_update(uint32_t crc, const void *data, size_t length);
 

@@ -21,19 +21,31 @@
 #define SOC_UART_RX_DATA 0xffu
 #define SOC_UART_RX_EMPTY 0x100u
 
-/* A write sends one byte, unless `tx_full`. */
-#define SOC_UART_TX SOC_WORD(0xf0000004u)
+/* The bytes that `rx` has. */
+#define SOC_UART_RX_LEVEL SOC_WORD(0xf0000004u)
 
-#define SOC_UART_TX_FULL SOC_WORD(0xf0000008u)
+/* A write sends one byte. Without room in `tx_level` it is lost. */
+#define SOC_UART_TX SOC_WORD(0xf0000008u)
+
+/* The same for four bytes, lowest first. It takes five cycles. */
+#define SOC_UART_TX_WORD SOC_WORD(0xf000000cu)
+
+/* The bytes that wait to be sent, of 2,048 at most. `busy` while a write is not yet in that or in `crc`. */
+#define SOC_UART_TX_LEVEL SOC_WORD(0xf0000010u)
+#define SOC_UART_TX_LEVEL_BYTES 0xfffu
+#define SOC_UART_TX_LEVEL_BUSY 0x1000u
+
+/* CRC-32 of a frame's magic and of each byte read or sent since. A write restarts it. */
+#define SOC_UART_CRC SOC_WORD(0xf0000014u)
 
 /* 1 if a received byte has been lost since reset. */
-#define SOC_UART_OVERRUN SOC_WORD(0xf000000cu)
+#define SOC_UART_OVERRUN SOC_WORD(0xf0000018u)
 
 /* 1 until the last stop bit has left. */
-#define SOC_UART_SENDING SOC_WORD(0xf0000010u)
+#define SOC_UART_SENDING SOC_WORD(0xf000001cu)
 
 /* A write sets the speed, in 2^-32 bits a cycle. */
-#define SOC_UART_STEP SOC_WORD(0xf0000014u)
+#define SOC_UART_STEP SOC_WORD(0xf0000020u)
 
 #define SOC_LEDS_OUT SOC_WORD(0xf0000800u)
 

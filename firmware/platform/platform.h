@@ -24,6 +24,10 @@ bool platform_read(uint8_t *data, size_t length);
 
 void platform_write(const uint8_t *data, size_t length);
 
+// The CRC-32 of a frame's magic, followed by all that was read or written since the last call. Keys
+// pass through it, so the platform then forgets it.
+uint32_t platform_take_checksum(void);
+
 // Takes effect once all that was written has left.
 void platform_set_baud(uint32_t baud);
 

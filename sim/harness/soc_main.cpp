@@ -8,8 +8,10 @@
 // +lockstep=1     input waits until the firmware is idle, so no cycle depends on the host's pace
 // +baud=N         bits take their true time: the host starts at 1 Mbaud, and then changes to N
 // +clock_error=F  with that, the SoC's clock is fast by this fraction
-// +timing=FILE    keeps there the cycles from a request's first bit to its reply's last
-// +state=FOLDER   ends by saving what soc_state.vlt lists, resetting, and saving it again
+// +timing=FILE    bytes skip the wires, and the clock runs only while there is work to do; keeps
+//                 there the cycles that the last request took
+// +state=FOLDER   ends by saving what soc_state.vlt lists, resetting, and saving it again;
+//                 the UART's checksum, before the reset, gets a file of its own
 
 #include <poll.h>
 #include <unistd.h>
@@ -32,8 +34,8 @@ namespace {
 constexpr int RESET_CYCLES = 16;
 constexpr int CORE_SETTLE_CYCLES = 16;
 
-// Longer than the firmware takes to check the longest frame, before it lights LED_BUSY.
-constexpr long CHECKSUM_CYCLES = 400000;
+// Longer than the firmware takes to check a frame that it has read, before it lights LED_BUSY.
+constexpr long CHECKSUM_CYCLES = 16384;
 
 // How often to look for input, and pass on output, while time is running.
 constexpr long EXCHANGE_CYCLES = 2048;
@@ -45,6 +47,41 @@ constexpr int SLEEP_MS = 1000;
 
 // The shortest bit that the SoC's receiver follows, in the unit of its register.
 constexpr uint32_t HURRIED_STEP = 1u << 30;
+
+// One of the UART's buffers, and the end of it that belongs to the wire.
+class UartBuffer {
+  public:
+    UartBuffer(const VerilatedVar &words, const VerilatedVar &end, const VerilatedVar &level)
+        : words_(static_cast<CData *>(words.datap())), depth_(words.totalSize()),
+          end_(*static_cast<SData *>(end.datap())), level_(*static_cast<SData *>(level.datap())) {
+    }
+
+    bool push(uint8_t byte) {
+        if (level_ == depth_) {
+            return false;
+        }
+        level_++;
+        next() = byte;
+        return true;
+    }
+
+    std::optional<uint8_t> pop() {
+        if (!level_) {
+            return {};
+        }
+        level_--;
+        return next();
+    }
+
+  private:
+    CData &next() {
+        return words_[std::exchange(end_, (end_ + 1) % depth_)];
+    }
+
+    CData *words_;
+    size_t depth_;
+    SData &end_, &level_;
+};
 
 class Board {
   public:
@@ -59,10 +96,40 @@ class Board {
         baud_ = atof(simulation_.option("baud").c_str());
         clock_hz_ = CLOCK_HZ * (1 + atof(simulation_.option("clock_error").c_str()));
         timing_file_ = simulation_.option("timing");
-        lockstep_ = !simulation_.option("lockstep").empty();
+        lockstep_ = !simulation_.option("lockstep").empty() || !timing_file_.empty();
+    }
+
+    // Requests appear whole in the UART's buffer, and replies leave its other one as they are
+    // written. So no cycle is spent waiting for a wire, and none passes that is not counted.
+    void run_without_wires() {
+        UartBuffer requests{*variable("uart_rx_words"), *variable("uart_rx_head"),
+                            *variable("uart_rx_level")};
+        UartBuffer replies{*variable("uart_tx_words"), *variable("uart_tx_tail"),
+                           *variable("uart_tx_level")};
+        const auto *starved = static_cast<const CData *>(variable("uart_starved")->datap());
+        do {
+            long cycles = 0;
+            for (; !input_.empty() && requests.push(input_.front()); input_.pop_front()) {
+            }
+            do {
+                *step_ = 0; // the transmitter takes nothing
+                clock_what_moves();
+                cycles++;
+                if (auto byte = replies.pop()) {
+                    output_.push_back(static_cast<char>(*byte));
+                }
+            } while (!*starved);
+            if (!output_.empty()) {
+                std::ofstream(timing_file_) << cycles;
+            }
+            write_output();
+        } while (!input_.empty() || read_input(true));
     }
 
     void run() {
+        if (!timing_file_.empty()) {
+            return run_without_wires();
+        }
         do {
             for (long cycle = 0; cycle < EXCHANGE_CYCLES; cycle++) {
                 tick();
@@ -76,6 +143,8 @@ class Board {
                 tick();
             }
             save_state(folder + "/last");
+            std::ofstream(folder + "/checksum")
+                << *static_cast<IData *>(variable("uart_checksum")->datap());
             reset();
             while (!(top_.leds & (LED_READY | LED_FAULT))) {
                 tick();
@@ -126,6 +195,15 @@ class Board {
         simulation_.half_cycle();
     }
 
+    void clock_what_moves() {
+        bool core_active = top_.core_addressed || !top_.core_quiescent;
+        core_cycles_left_ = core_active ? CORE_SETTLE_CYCLES : std::max(core_cycles_left_ - 1, 0);
+        clock(core_cycles_left_ > 0);
+        if (top_.leds & LED_BUSY && ++busy_cycles_ % CYCLES_PER_MS == 0) {
+            top_.button = panel_button(&panel_);
+        }
+    }
+
     double bits_per_cycle() {
         if (baud_ > 0) {
             return (*step_ == first_step_ ? double{START_BAUD} : baud_) / clock_hz_;
@@ -136,12 +214,10 @@ class Board {
 
     void tick() {
         double speed = bits_per_cycle();
-        cycle_++;
         // A hurried host would outrun the firmware, so it waits for each byte to be taken.
         if (sender_.idle() && !input_.empty() && (top_.uart_rx_ready || baud_ > 0)) {
             sender_.start(input_.front());
             input_.pop_front();
-            request_start_ = reply_end_ >= request_start_ ? cycle_ : request_start_;
         }
         if (!sender_.idle() || !top_.uart_rx_ready) {
             cycles_to_sleep_ = CHECKSUM_CYCLES;
@@ -149,36 +225,30 @@ class Board {
             cycles_to_sleep_ = TICK_CYCLES; // the last frame is being answered, so it was checked
         }
         top_.uart_rx = sender_.tick(speed);
-        bool core_active = top_.core_addressed || !top_.core_quiescent;
-        core_cycles_left_ = core_active ? CORE_SETTLE_CYCLES : std::max(core_cycles_left_ - 1, 0);
-        clock(core_cycles_left_ > 0);
+        clock_what_moves();
         if (auto byte = receiver_.tick(top_.uart_tx, speed)) {
             output_.push_back(static_cast<char>(*byte));
-            reply_end_ = cycle_;
         }
         if (top_.leds & LED_BUSY || !receiver_.idle()) {
             cycles_to_sleep_ = std::max<long>(cycles_to_sleep_, EXCHANGE_CYCLES);
         }
         cycles_to_sleep_--;
-        if (top_.leds & LED_BUSY && ++busy_cycles_ % CYCLES_PER_MS == 0) {
-            top_.button = panel_button(&panel_);
-        }
     }
 
     // Input is read before output leaves, so that no host answers in the cycle that it was told.
     bool exchange() {
         bool sleeps = input_.empty() && cycles_to_sleep_ <= 0 && output_.empty();
         bool open = (lockstep_ && !sleeps) || read_input(sleeps);
+        write_output();
+        return open;
+    }
+
+    void write_output() {
         if (!output_.empty()) {
-            if (!timing_file_.empty()) {
-                std::ofstream(timing_file_ + ".new") << reply_end_ - request_start_;
-                std::rename((timing_file_ + ".new").c_str(), timing_file_.c_str());
-            }
             fwrite(output_.data(), 1, output_.size(), stdout);
             fflush(stdout);
             output_.clear();
         }
-        return open;
     }
 
     // False once the host has gone.
@@ -215,7 +285,6 @@ class Board {
     uint64_t *soc_cycles_;
     double baud_, clock_hz_;
     bool lockstep_;
-    long cycle_ = 0, request_start_ = 0, reply_end_ = 0;
     panel_t panel_{};
     long busy_cycles_ = 0;
     int core_cycles_left_ = CORE_SETTLE_CYCLES;

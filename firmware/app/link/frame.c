@@ -3,10 +3,10 @@
 #include "bytes.h"
 #include "platform.h"
 
-static uint32_t checksum(const frame_t *frame) {
-    return crc32_update(0, frame, sizeof frame->header + frame->header.length);
-}
+// The CRC-32 of any bytes that end with their own.
+static const uint32_t INTACT = 0x2144df1c;
 
+// What is skipped may be part of a key, so the checksum keeps none of it.
 static bool find_magic(uint8_t magic[2]) {
     magic[1] = 0;
     do {
@@ -14,6 +14,7 @@ static bool find_magic(uint8_t magic[2]) {
         if (!platform_read(&magic[1], 1)) {
             return false;
         }
+        platform_take_checksum();
     } while (magic[0] != MAGIC_0 || magic[1] != MAGIC_1);
     return true;
 }
@@ -23,15 +24,13 @@ bool frame_receive(frame_t *frame) {
     const size_t magic = sizeof header->magic;
     while (find_magic(header->magic) &&
            platform_read((uint8_t *)header + magic, sizeof *header - magic)) {
-        uint32_t received;
         if (header->length > MAX_PAYLOAD) {
             continue;
         }
-        if (!platform_read(frame->payload.bytes, header->length + sizeof received)) {
+        if (!platform_read(frame->payload.bytes, header->length + sizeof(uint32_t))) {
             break;
         }
-        copy_bytes(&received, frame->payload.bytes + header->length, sizeof received);
-        if (received == checksum(frame)) {
+        if (platform_take_checksum() == INTACT) {
             return true;
         }
         frame_wipe(frame);
@@ -41,12 +40,18 @@ bool frame_receive(frame_t *frame) {
 
 void frame_send(frame_t *frame) {
     frame_header_t *header = &frame->header;
+    const size_t magic = sizeof header->magic;
     header->magic[0] = MAGIC_0;
     header->magic[1] = MAGIC_1;
     header->version = PROTOCOL_VERSION;
-    uint32_t crc = checksum(frame);
-    copy_bytes(frame->payload.bytes + header->length, &crc, sizeof crc);
-    platform_write((const uint8_t *)frame, sizeof *header + header->length + sizeof crc);
+    platform_write(header->magic, magic);
+    platform_take_checksum();
+    platform_write((const uint8_t *)frame + magic, sizeof *header - magic + header->length);
+    uint8_t *trailer = frame->payload.bytes + header->length; // where frame_wipe reaches it
+    const uint32_t checksum = platform_take_checksum();
+    copy_bytes(trailer, &checksum, sizeof checksum);
+    platform_write(trailer, sizeof checksum);
+    platform_take_checksum();
 }
 
 void frame_append(frame_t *frame, const void *data, size_t length) {

@@ -1,31 +1,68 @@
 #include "platform.h"
 
+#include "bytes.h"
 #include "cruet_soc.h"
+#include "link/protocol.h"
 
 enum {
-    EMPTY_POLLS_PER_TICK = 128 // so that ticks do not slow a frame down
+    EMPTY_POLLS_PER_TICK = 128, // so that ticks do not slow a frame down
+    TX_BYTES = MAX_PAYLOAD,     // in the UART's buffer
 };
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
 
 bool platform_read(uint8_t *data, size_t length) {
     unsigned empty_polls = 0;
     firmware_tick();
-    for (const uint8_t *end = data + length; data != end;) {
-        uint32_t word = SOC_UART_RX;
-        if (!(word & SOC_UART_RX_EMPTY)) {
-            *data++ = (uint8_t)word;
-        } else if (++empty_polls % EMPTY_POLLS_PER_TICK == 0) {
+    while (length) {
+        size_t count = smaller(SOC_UART_RX_LEVEL, length);
+        if (!count && ++empty_polls % EMPTY_POLLS_PER_TICK == 0) {
             firmware_tick();
+        }
+        length -= count;
+#pragma GCC unroll 4
+        for (const uint8_t *end = data + count; data != end; data++) {
+            *data = (uint8_t)SOC_UART_RX;
         }
     }
     return true;
 }
 
-void platform_write(const uint8_t *data, size_t length) {
-    for (const uint8_t *end = data + length; data != end;) {
-        if (!SOC_UART_TX_FULL) {
-            SOC_UART_TX = *data++;
-        }
+// Waits until the last write has been taken in.
+static size_t bytes_waiting(void) {
+    uint32_t level;
+    while ((level = SOC_UART_TX_LEVEL) & SOC_UART_TX_LEVEL_BUSY) {
     }
+    return level;
+}
+
+void platform_write(const uint8_t *data, size_t length) {
+    while (length) {
+        size_t count = smaller(TX_BYTES - bytes_waiting(), length);
+        if (count >= sizeof(word_t) && is_aligned(data)) {
+            count -= count % sizeof(word_t);
+            // Volatile, so that a load comes between two writes and gives the first its five
+            // cycles.
+            const volatile word_t *word = (const word_t *)data, *end = word + count / sizeof *word;
+            while (word != end) {
+                SOC_UART_TX_WORD = *word++;
+            }
+        } else if (count) {
+            count = 1;
+            SOC_UART_TX = *data;
+        }
+        data += count;
+        length -= count;
+    }
+}
+
+uint32_t platform_take_checksum(void) {
+    bytes_waiting();
+    uint32_t checksum = SOC_UART_CRC;
+    SOC_UART_CRC = 0;
+    return checksum;
 }
 
 void platform_set_baud(uint32_t baud) {

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bytes.h"
+#include "link/protocol.h"
 #include "platform.h"
 
 enum {
@@ -16,6 +18,8 @@ enum {
     // the C library, and the registers that the kernel saves on the stack for a signal.
     STACK_BYTES = 64 * 1024,
 };
+
+static uint32_t checksum;
 
 bool platform_read(uint8_t *data, size_t length) {
     while (length) {
@@ -26,6 +30,7 @@ bool platform_read(uint8_t *data, size_t length) {
         if (ready && count <= 0) {
             return false;
         }
+        checksum = crc32_update(checksum, data, (size_t)count);
         data += count;
         length -= (size_t)count;
     }
@@ -35,6 +40,7 @@ bool platform_read(uint8_t *data, size_t length) {
 // Not fwrite, whose buffer would keep a copy of an exported key. If the host has gone, the next
 // read says so.
 void platform_write(const uint8_t *data, size_t length) {
+    checksum = crc32_update(checksum, data, length);
     while (length) {
         ssize_t count = write(STDOUT_FILENO, data, length);
         if (count >= 0) {
@@ -44,6 +50,13 @@ void platform_write(const uint8_t *data, size_t length) {
             return;
         }
     }
+}
+
+uint32_t platform_take_checksum(void) {
+    static const uint8_t magic[] = {MAGIC_0, MAGIC_1};
+    uint32_t taken = checksum;
+    checksum = crc32_update(0, magic, sizeof magic);
+    return taken;
 }
 
 // A pipe has no speed.

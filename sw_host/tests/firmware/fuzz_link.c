@@ -14,9 +14,9 @@
 
 static const uint8_t *unread;
 static size_t unread_length;
-static frame_t wire;
-static size_t wire_length, wire_position;
-static uint32_t session, milliseconds, button_reads;
+static frame_t wire, reply;
+static size_t wire_length, wire_position, reply_length;
+static uint32_t checksum, session, milliseconds, button_reads;
 static uint16_t sequence;
 static uint8_t last_code;
 
@@ -45,6 +45,7 @@ static bool next_piece(void) {
 }
 
 bool platform_read(uint8_t *data, size_t length) {
+    assert(!reply_length);
     firmware_tick();
     for (size_t i = 0; i < length; i++) {
         while (wire_position == wire_length) {
@@ -54,16 +55,35 @@ bool platform_read(uint8_t *data, size_t length) {
         }
         data[i] = ((const uint8_t *)&wire)[wire_position++];
     }
+    checksum = crc32_update(checksum, data, length);
     return true;
 }
 
-void platform_write(const uint8_t *data, size_t length) {
-    const frame_t *reply = (const frame_t *)data;
-    assert(reply->header.length <= MAX_PAYLOAD && reply->header.code >= STATUS_OK);
-    assert(length == sizeof reply->header + reply->header.length + sizeof(uint32_t));
-    if (last_code == COMMAND_HELLO && reply->header.length == sizeof session) {
-        session = reply->payload.words[0];
+static void check_reply(void) {
+    size_t length = reply.header.length;
+    uint32_t crc = crc32_update(0, &reply, sizeof reply.header + length);
+    assert(reply.header.code >= STATUS_OK);
+    assert(!memcmp(&crc, reply.payload.bytes + length, sizeof crc));
+    if (last_code == COMMAND_HELLO && length == sizeof session) {
+        session = reply.payload.words[0];
     }
+}
+
+void platform_write(const uint8_t *data, size_t length) {
+    assert(length <= sizeof reply - reply_length);
+    memcpy((uint8_t *)&reply + reply_length, data, length);
+    checksum = crc32_update(checksum, data, length);
+    reply_length += length;
+    if (reply_length == sizeof reply.header + reply.header.length + sizeof checksum) {
+        check_reply();
+        reply_length = 0;
+    }
+}
+
+uint32_t platform_take_checksum(void) {
+    uint32_t taken = checksum;
+    checksum = crc32_update(0, (const uint8_t[]){MAGIC_0, MAGIC_1}, 2);
+    return taken;
 }
 
 void platform_set_baud(uint32_t baud) {

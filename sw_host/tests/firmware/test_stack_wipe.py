@@ -15,7 +15,7 @@ from cruet.toolchain import tools
     ids=["host", "zynq"],
 )
 def test_the_wipe_reaches_every_frame(compiler, emulator, tmp_path):
-    sources = [Path(__file__).with_name("stack_main.c"), firmware.STDIO]
+    sources = [Path(__file__).with_name("stack_main.c"), firmware.STDIO, firmware.APP / "bytes.c"]
     flags = [*firmware.c_flags("test", 1), "-static", "-o", tmp_path / "program"]
     tools.run([compiler, *flags, *sources], tmp_path / "build.log")
     output = subprocess.check_output([*map(tools.find, emulator), tmp_path / "program"])

@@ -109,11 +109,11 @@ def test_no_reply_depends_on_the_device_secret(scheme, rounds):
 
 
 def test_the_risc_v_takes_as_long_under_any_secret_and_for_any_wrong_tag(tmp_path):
-    """From a request's first bit to its reply's last, on the whole SoC."""
+    """All the cycles that a request takes, on the whole SoC."""
 
     def cycles(secret, wrong_byte):
         timing = tmp_path / "cycles"
-        command = [verilate.soc_simulator(find_build()), f"+timing={timing}", "+lockstep=1"]
+        command = [verilate.soc_simulator(find_build()), f"+timing={timing}"]
         with closing(Simulator(command, secret)) as simulator:
             host = SealingHost(simulator)
             sealed = bytearray(host.request(Command.SEAL_NEW, terms() + bytes(32))[1])

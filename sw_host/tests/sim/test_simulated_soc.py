@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import zlib
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,7 +13,9 @@ import pytest
 
 import cruet
 from cruet.hdl.builds import find_build
+from cruet.link.frames import MAGIC, Frame
 from cruet.link.ports import ProcessPort
+from cruet.link.protocol import Command, Status
 from cruet.sim import verilate
 from cruet.soc import firmware
 from sim import vectors
@@ -79,6 +82,22 @@ def test_the_soc_keeps_nothing_of_a_wiped_seed(tmp_path, ending):
         return any(seed[at : at + 4] in state for at in range(29))
 
     assert (shows_seed("last"), shows_seed("after-reset")) == (ending == "nothing", False)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        Frame(Command.HELLO, 0, 1, b"a key").encode(),
+        Frame(Status.OK, 0, 1, b"a key").encode(),
+        Frame(Command.HELLO, 0, 1, b"a key").encode()[:-1] + b"?",
+        b"a key",
+    ],
+    ids=["answered", "ignored", "damaged", "debris"],
+)
+def test_the_uarts_checksum_keeps_nothing_of_what_passed(tmp_path, last):
+    command = [verilate.soc_simulator(find_build()), f"+state={tmp_path}", "+lockstep=1"]
+    subprocess.run(command, input=last, stdout=subprocess.DEVNULL, check=True)
+    assert int((tmp_path / "checksum").read_text()) == zlib.crc32(MAGIC)
 
 
 @pytest.mark.parametrize("options", ["--pty", "--port 0 --device rtl"])
