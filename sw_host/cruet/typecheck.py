@@ -24,6 +24,8 @@ _STAND_INS: dict[object, Callable[[Any], bool]] = {
     int: lambda value: hasattr(value, "__index__"),
 }
 
+_BINARY_FILES = (io.BufferedReader, io.BytesIO, io.FileIO)
+
 
 def typechecked(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
     """Raise a TypeError that names any argument of the wrong type."""
@@ -42,11 +44,21 @@ def typechecked(function: Callable[_Parameters, _Result]) -> Callable[_Parameter
 
 
 def check_type(name: str, value: object, annotation: Any) -> None:
+    type_check(name, annotation)(value)
+
+
+def type_check(name: str, annotation: Any) -> Callable[[object], None]:
+    """`check_type` for many values, since taking the annotation apart is most of its work."""
     is_union = get_origin(annotation) in (Union, UnionType)
     kinds = [_plain(each) for each in (get_args(annotation) if is_union else [annotation])]
-    if not any(_fits(value, kind) for kind in kinds):
-        wanted = " or ".join(_name(kind) for kind in kinds)
-        raise TypeError(f"{name} must be {wanted}, not {_name(type(value))}")
+    fitting_types = {*kinds, *(_BINARY_FILES if BinaryIO in kinds else ())}
+
+    def check(value: object) -> None:
+        if type(value) not in fitting_types and not any(_fits(value, kind) for kind in kinds):
+            wanted = " or ".join(_name(kind) for kind in kinds)
+            raise TypeError(f"{name} must be {wanted}, not {_name(type(value))}")
+
+    return check
 
 
 def _plain(annotation: Any) -> Any:

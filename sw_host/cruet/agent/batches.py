@@ -25,7 +25,7 @@ class Batches:
         while more and (task := self._next):
             self._next = None
             self._sent.append(task)
-            with task.reading():
+            with task:
                 for chunk in task.chunks:
                     length += len(chunk)
                     yield {"data": chunk}

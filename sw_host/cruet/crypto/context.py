@@ -60,7 +60,21 @@ class Context:
 
     def verify(self, key: PublicKey, signature: bytes) -> bool:
         arguments = (signature, len(signature), key.data, len(key.data))
-        status = self._lib.cruet_verify(self._context, *arguments)
+        return self._is_valid(self._lib.cruet_verify(self._context, *arguments))
+
+    def expand(self, key: PublicKey) -> bytes:
+        """A UOV or MAYO key's matrices, for `verify_expanded`."""
+        lib = self._lib
+        size = lib.cruet_alg_param(key.algorithm.handle, lib.CRUET_PARAM_EXPANDED_PUBLIC_KEY_BYTES)
+        expanded = _output(size)
+        check(lib.cruet_expand_public_key(self._context, expanded, size, key.data, len(key.data)))
+        return bytes(ffi.buffer(expanded))
+
+    def verify_expanded(self, expanded: bytes, signature: bytes) -> bool:
+        arguments = (signature, len(signature), expanded, len(expanded))
+        return self._is_valid(self._lib.cruet_verify_expanded(self._context, *arguments))
+
+    def _is_valid(self, status: int) -> bool:
         if status == self._lib.CRUET_ERROR_SIGNATURE:
             return False
         check(status)

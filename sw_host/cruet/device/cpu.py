@@ -58,7 +58,7 @@ class CpuSigner(Signer):
     def sign(self, key: SigningKey, tasks: Iterator[Task], options: SignOptions) -> Iterator[Task]:
         assert isinstance(key, SecretKey)
         for task in tasks:
-            with task.reading():
+            with task:
                 context = self._absorb(key.algorithm, task.chunks)
                 task.signature = context.sign(key, task.fixed)
                 task.report.attempts = context.attempts
@@ -66,7 +66,7 @@ class CpuSigner(Signer):
 
     def verify(self, key: PublicKey, tasks: Iterator[Task], hash_on: HashOn) -> Iterator[Task]:
         for task in tasks:
-            with task.reading():
+            with task:
                 task.report.valid = self._absorb(key.algorithm, task.chunks).verify(key, task.fixed)
             yield task
 

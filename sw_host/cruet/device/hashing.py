@@ -2,7 +2,8 @@
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.crypto.context import Context
-from cruet.crypto.keys import PublicKey, SecretKey
+from cruet.crypto.keys import SecretKey
+from cruet.crypto.verifier import Verifier
 
 #: A context can take a megabyte, and hundreds of messages can be waiting for their signatures.
 _KEPT_BYTES = 128 * 1024
@@ -28,8 +29,8 @@ class MessageHash:
     def sign(self, key: SecretKey, random: bytes) -> bytes:
         return self._caught_up().sign(key, random)
 
-    def verify(self, key: PublicKey, signature: bytes) -> bool:
-        return self._caught_up().verify(key, signature)
+    def verify(self, verifier: Verifier, signature: bytes) -> bool:
+        return verifier.verify(self._context or bytes(self._kept), signature)
 
     def _caught_up(self) -> Context:
         if not self._context:

@@ -6,15 +6,19 @@ from typing import NoReturn, TypeVar
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.crypto.keys import PublicKey
+from cruet.crypto.verifier import Verifier
 from cruet.device.checks import randomness
 from cruet.device.hashing import MessageHash
 from cruet.device.parts import Settings, Signer
 from cruet.device.reports import Reports
 from cruet.device.tasks import HashOn, Message, Result, SigningKey, SignOptions, Task
 from cruet.device.turns import Turns
-from cruet.typecheck import check_type
+from cruet.typecheck import type_check
 
 _Given = TypeVar("_Given")
+
+_check_message = type_check("message", Message)
+_check_signature = type_check("signature", bytes)
 
 
 class Messages:
@@ -32,6 +36,7 @@ class Messages:
     ) -> Iterator[Result]:
         """With `options.public` each signature is verified, and an invalid one goes to `blame`."""
         algorithm, public = key.algorithm, options.public
+        verifier = Verifier(public) if public else None
 
         def task_for(message: Message) -> Task:
             fixed = randomness("random string", options.random, algorithm.sign_random_bytes)
@@ -42,8 +47,8 @@ class Messages:
         def verified(task: Task) -> Task:
             message, signature = task.hash, task.signature
             task.hash = None  # a batch may keep the task for long
-            if public and message and signature and not message.verify(public, signature):
-                blame(key, public)
+            if verifier and message and signature and not message.verify(verifier, signature):
+                blame(key, verifier.key)
             return task
 
         return self._results(
@@ -60,8 +65,8 @@ class Messages:
         )
 
     def _task(self, op: str, algorithm: Algorithm, message: Message, fixed: bytes) -> Task:
-        check_type("message", message, Message)
-        check_type("signature", fixed, bytes)
+        _check_message(message)
+        _check_signature(fixed)
         report = self._reports.start(op, algorithm, allow_broken=True)
         return Task(message, bytes(fixed), report, self._settings.progress, self._turns)
 

@@ -2,9 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO, Literal
 
 from cruet.crypto.keys import PublicKey, SecretKey, Slot
@@ -53,8 +52,12 @@ class Report:
     cached_check_cycles: int | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        fields = asdict(self).items()
-        return {name: value for name, value in fields if value is not None and name != "started"}
+        fields = vars(self).items()
+        return {
+            name: value.copy() if isinstance(value, dict) else value
+            for name, value in fields
+            if value is not None and name != "started"
+        }
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,10 @@ class SignOptions:
 
 
 class Task:
-    """A device reads `chunks` to their end before it takes the next task."""
+    """A device reads `chunks` to their end before it takes the next task.
+
+    It does so inside `with task:`, which a failure to read this message ends, and nothing else.
+    """
 
     def __init__(
         self, message: Message, fixed: bytes, report: Report, progress: Progress, turns: Turns
@@ -98,20 +104,23 @@ class Task:
 
     @property
     def done(self) -> bool:
-        return any(each is not None for each in (self.signature, self.report.valid, self.error))
+        return not (self.signature is None and self.report.valid is None and self.error is None)
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """A failure to read this message ends the block and the task, and nothing else."""
-        try:
-            yield
-        except Exception as error:
-            if error is not self.error:
-                raise
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        return error is not None and error is self.error
 
     def _read(self, message: Message, progress: Progress, turns: Turns) -> Iterator[bytes]:
-        total, done = _remaining_bytes(message), 0
-        for chunk in self._pieces(message, turns):
+        pieces: Iterable[bytes]
+        total: int | None
+        if type(message) is bytes and 0 < len(message) <= CHUNK_BYTES:  # the usual one in a batch
+            pieces, total = [message], len(message)
+        else:
+            pieces, total = self._pieces(message, turns), _remaining_bytes(message)
+        done = 0
+        for chunk in pieces:
             if self.hash:
                 self.hash.absorb(chunk)
             yield chunk

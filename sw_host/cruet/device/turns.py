@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -25,8 +25,10 @@ class Turns:
         self._lock().held.acquire()
 
     def __exit__(self, *_: object) -> None:
-        with suppress(RuntimeError):  # Ctrl-C or a fork can end a turn early
+        try:  # noqa: SIM105, as `suppress` would double the cost of a turn
             self._lock().held.release()
+        except RuntimeError:  # Ctrl-C or a fork can end a turn early
+            pass
 
     def within(self, items: Iterator[_Item]) -> Iterator[_Item]:
         """Produce each item in a turn of its own."""

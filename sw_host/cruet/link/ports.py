@@ -88,10 +88,15 @@ class SerialPort:
                 self._serial.break_condition = False
 
     def was_unplugged(self) -> bool:
-        with suppress(LinkError), self._using():
-            _ = self._serial.in_waiting
-            return False
-        return True
+        """This is asked for every message of a batch, which is why it does without `_using`."""
+        try:
+            _ = self._opened().in_waiting
+        except LinkError:
+            return True
+        except _PORT_ERRORS:
+            self._release()
+            return True
+        return False
 
     def close(self) -> None:
         self._closed = True
@@ -135,14 +140,18 @@ class SerialPort:
         with suppress(*_PORT_ERRORS):
             port.close()
 
-    @contextmanager
-    def _using(self) -> Iterator[None]:
+    def _opened(self) -> Any:
         if self._closed:
             raise LinkError(f"{self._url} has been closed")
         self.leave_to_parent()
+        if self._serial is None:
+            self._open()
+        return self._serial
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
         try:
-            if self._serial is None:
-                self._open()
+            self._opened()
             yield
         except _PORT_ERRORS as error:
             self._release()  # or the adapter would come back under another name

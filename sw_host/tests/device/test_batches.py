@@ -1,11 +1,14 @@
 """Many messages through one key, on the RTL and on the CPU."""
 
+import itertools
 import random
 from pathlib import Path
 
 import pytest
 
 import cruet
+from cruet.crypto.context import Context
+from cruet.crypto.verifier import Verifier
 from cruet.device.coprocessor import batches
 from cruet.link import constants, protocol
 from cruet.link.protocol import BatchWord
@@ -128,3 +131,40 @@ def test_any_reply_is_read_or_refused():
             assert sum(len(data) for _, data in batches.outcomes(junk)) <= len(junk)
         except cruet.DeviceError:
             continue
+
+
+@pytest.mark.parametrize("alg", [TINY, "uov-r3-q16n48m20-classic", "mayo-r3-1"])
+def test_a_verifier_judges_alike_before_and_after_it_expands_its_key(cpu, alg):
+    pair = cpu.keygen(alg)
+    verifier = Verifier(pair.public)
+    for number in range(8):
+        message = bytes([number]) * 50
+        signature, absorbed = cpu.sign(pair.secret, message), Context(pair.public.algorithm)
+        absorbed.absorb(message)
+        assert verifier.verify(absorbed, signature)
+        assert not verifier.verify(message[1:], signature)
+        assert not verifier.verify(message, signature[1:])
+        assert verifier.verify(message, signature)
+
+
+def test_the_host_finds_a_wrong_signature_late_in_a_batch(rtl, cpu, monkeypatch):
+    pair, real, numbers = cpu.keygen(TINY), batches.outcomes, itertools.count()
+
+    def spoiled(reply):
+        for outcome, signature in real(reply):
+            yield outcome, signature[::-1] if next(numbers) == 70 else signature
+
+    monkeypatch.setattr(batches, "outcomes", spoiled)
+    released = []
+    with pytest.raises(cruet.FaultError, match="invalid signature"):
+        released.extend(rtl.sign_many(pair.secret, [b"m"] * 100))
+    assert len(released) > 30
+    assert all(cpu.verify(pair.public, b"m", each.signature) for each in released)
+
+
+def test_the_reports_of_a_batch_share_nothing(rtl, cpu):
+    *_, one, other = (each.report for each in rtl.sign_many(cpu.keygen(TINY).secret, [b"m"] * 9))
+    one.as_dict()["phases"].clear()
+    other.phases.clear()
+    other.utilisation.clear()
+    assert (sum(one.phases.values()), len(one.utilisation)) == (one.cycles, 2)

@@ -18,22 +18,17 @@ from cruet.link.protocol import BatchWord
 _WORD = struct.Struct("<H")
 _OUTCOME_BYTES = protocol.Outcome.SIZE
 
+#: As plain numbers, since these are wanted for every message and an enum's members are slow.
+_HASHED, _HAS_OUTCOME = int(BatchWord.HASHED), int(BatchWord.HAS_OUTCOME)
+
 #: Two requests must fit the window, or the line would stand idle between them.
 _ENTRIES_BYTES = constants.WINDOW_BYTES // 2 - FRAMING_BYTES - protocol.Batch.SIZE
 
 
-@dataclass(frozen=True)
-class Entry:
+@dataclass(slots=True)
+class _Entry:
     task: Task
-    message: bytes
-
-    def encode(self) -> bytes:
-        word = len(self.message) | (BatchWord.HASHED if self.task.report.host_hashed else 0)
-        return _WORD.pack(word) + self.task.fixed + self.message
-
-    @property
-    def size(self) -> int:
-        return _WORD.size + len(self.task.fixed) + len(self.message)
+    encoded: bytes
 
 
 def longest_message(fixed_bytes: int) -> int:
@@ -46,7 +41,7 @@ def outcomes(reply: bytes) -> Iterator[tuple[protocol.Outcome, bytes]]:
     while position + _WORD.size <= len(reply):
         (word,) = _WORD.unpack_from(reply, position)
         position += _WORD.size
-        if word & BatchWord.HAS_OUTCOME or outcome is None:
+        if word & _HAS_OUTCOME or outcome is None:
             outcome = protocol.Outcome.unpack(reply, position)
             position += _OUTCOME_BYTES
         else:
@@ -55,8 +50,30 @@ def outcomes(reply: bytes) -> Iterator[tuple[protocol.Outcome, bytes]]:
         yield outcome, reply[position - outcome.signature_bytes : position]
 
 
+class _Request:
+    """As many entries as fit it, and its reply if only a change of length changes the counters."""
+
+    def __init__(self, signature_bytes: int) -> None:
+        self.entries: list[_Entry] = []
+        self._answer_bytes = _WORD.size + signature_bytes
+        self._room = _ENTRIES_BYTES
+        self._reply_room = MAX_PAYLOAD - _OUTCOME_BYTES  # the firmware always allows for one more
+        self._last_size = 0
+
+    def takes(self, entry: _Entry) -> bool:
+        """Add the entry if it fits, as the first always does."""
+        size = len(entry.encoded)
+        if self.entries and (size > self._room or self._answer_bytes > self._reply_room):
+            return False
+        self.entries.append(entry)
+        self._room -= size
+        self._reply_room -= self._answer_bytes + _OUTCOME_BYTES * (size != self._last_size)
+        self._last_size = size
+        return True
+
+
 class Pipeline:
-    """Entries go in, and `finish` is called with the outcome and signature of each."""
+    """Messages go in, and `finish` is called with the outcome and signature of each."""
 
     def __init__(
         self,
@@ -71,37 +88,35 @@ class Pipeline:
         self._signature_bytes = signature_bytes  # in each outcome
         self._before_sending = before_sending
         self._finish = finish
-        self._waiting: deque[Entry] = deque()
-        self._sent: deque[tuple[Ticket, list[Entry]]] = deque()
+        self._waiting: deque[_Entry] = deque()  # for a place in a request
+        self._filling = _Request(signature_bytes)
+        self._sent: deque[tuple[Ticket, list[_Entry]]] = deque()
         self._expired_in_a_row = 0
 
-    def add(self, entry: Entry) -> None:
-        self._waiting.append(entry)
-        while self._count_that_fit() < len(self._waiting):
-            self._send()
+    def add(self, task: Task, message: bytes) -> None:
+        word = len(message) | (_HASHED if task.report.host_hashed else 0)
+        self._waiting.append(_Entry(task, _WORD.pack(word) + task.fixed + message))
+        self._pack()
 
     def drain(self) -> None:
-        while self._waiting or self._sent:
-            if self._waiting:
+        while self._waiting or self._filling.entries or self._sent:
+            self._pack()
+            if self._filling.entries:
                 self._send()
             else:
                 self._collect()
 
-    def _count_that_fit(self) -> int:
-        """In one request, and in its reply if only a change of length changes the counters."""
-        request, reply, last_length = 0, 0, None
-        for count, entry in enumerate(self._waiting):
-            request += entry.size
-            reply += _WORD.size + self._signature_bytes
-            if count and (request > _ENTRIES_BYTES or reply + _OUTCOME_BYTES > MAX_PAYLOAD):
-                return count
-            reply += _OUTCOME_BYTES * (len(entry.message) != last_length)
-            last_length = len(entry.message)
-        return len(self._waiting)
+    def _pack(self) -> None:
+        """Put what is waiting into requests, and send each that is full."""
+        while self._waiting:
+            if self._filling.takes(self._waiting[0]):
+                self._waiting.popleft()
+            else:
+                self._send()
 
     def _send(self) -> None:
-        entries = [self._waiting.popleft() for _ in range(self._count_that_fit())]
-        request = self._header + b"".join(entry.encode() for entry in entries)
+        entries, self._filling = self._filling.entries, _Request(self._signature_bytes)
+        request = self._header + b"".join([entry.encoded for entry in entries])
         while self._sent and (
             len(self._sent) == constants.BATCH_WINDOW or not self._session.has_room(request)
         ):
@@ -126,4 +141,5 @@ class Pipeline:
             self._finish(entry.task, outcome, signature)
         if not entries[0].task.done:
             raise DeviceError("the device answered no part of a batch")
-        self._waiting.extendleft(entry for entry in reversed(entries) if not entry.task.done)
+        if not entries[-1].task.done:
+            self._waiting.extendleft(entry for entry in reversed(entries) if not entry.task.done)

@@ -1,6 +1,7 @@
 """The core as the host sees it: its errors as exceptions, and its counters as reports."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from cruet.crypto.algorithms import Algorithm
 from cruet.device.coprocessor.session import Input, Outcome, Session
@@ -11,7 +12,8 @@ from cruet.hdl.parameters import runs_on_core
 from cruet.link import protocol
 from cruet.link.protocol import CoreError
 
-_PHASES = ("control", "hash", "expansion", "array", "solver")
+#: A batch has the same few over and over.
+_status_of = lru_cache(maxsize=16)(protocol.CoreStatus.of)
 
 
 class Core:
@@ -74,14 +76,27 @@ def require_on_core(algorithm: Algorithm) -> None:
 
 def count(report: Report, registers: protocol.Result) -> protocol.CoreStatus:
     """Put a result_t's counters in the report. Returns the fields of its status."""
-    status = protocol.CoreStatus.of(registers.status)
+    status = _status_of(registers.status)
     report.cycles = registers.cycles
     report.wait_cycles = registers.wait_cycles_high << 32 | registers.wait_cycles_low
     report.streamed = bool(status.streamed)
-    report.phases = {phase: getattr(registers, f"{phase}_cycles") for phase in _PHASES}
-    used = {"array": registers.array_used, "aes": registers.aes_used}
-    report.utilisation = {unit: round(used[unit] / max(registers.cycles, 1), 4) for unit in used}
+    report.phases = {
+        "control": registers.control_cycles,
+        "hash": registers.hash_cycles,
+        "expansion": registers.expansion_cycles,
+        "array": registers.array_cycles,
+        "solver": registers.solver_cycles,
+    }
+    report.utilisation = {
+        "array": _share(registers.array_used, registers.cycles),
+        "aes": _share(registers.aes_used, registers.cycles),
+    }
     return status
+
+
+@lru_cache(maxsize=16)
+def _share(used: int, cycles: int) -> float:
+    return round(used / max(cycles, 1), 4)
 
 
 def expect_length(what: str, data: bytes, length: int) -> bytes:

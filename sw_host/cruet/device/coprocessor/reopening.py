@@ -18,8 +18,10 @@ _IN_MEMORY_BYTES = 2**20
 def persist(step: Callable[[], None]) -> None:
     """`step` must begin by loading the key, which opens it."""
     for _ in range(TRIES - 1):
-        with suppress(ExpiredError):
+        try:
             return step()
+        except ExpiredError:
+            continue
     return step()
 
 

@@ -50,7 +50,7 @@ class Run(ABC):
         try:
             for task in tasks:
                 order.append(task)
-                with task.reading():
+                with task:
                     self._take(task)
                 while order and order[0].done:
                     yield order.popleft()
@@ -64,7 +64,7 @@ class Run(ABC):
         message = self._read(task)
         self._load(task)
         if isinstance(message, bytes) and not self._keys.streams and self._may_batch(task):
-            self._pipeline.add(batches.Entry(task, message))
+            self._pipeline.add(task, message)
             if self._goes_first():
                 self._pipeline.drain()
             return
