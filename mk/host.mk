@@ -1,4 +1,4 @@
-.PHONY: demo report record-cycles wheel bench-startup bench-link
+.PHONY: demo report record-cycles wheel bench-startup bench-link bench-host
 
 demo: setup-demo ## generate a key and sign README.md on the simulated SoC, then verify
 	@mkdir -p build/demo
@@ -18,6 +18,9 @@ bench-startup: setup ## time the start of `cruet verify`: build/report/startup.j
 
 bench-link: setup ## bytes on the link, and modelled times on a board: build/report/link.json
 	$(PYTHON) -m scripts.figures.link
+
+bench-host: setup ## the host's processor time in a batch, beside 0.2.0's: build/report/host.json
+	$(PYTHON) -m scripts.figures.host
 
 wheel: setup ## build a wheel into dist/
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .

@@ -1,19 +1,15 @@
 """The latest release's host works today's device."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 
-from cruet import paths
-from cruet.crypto import library
-from cruet.toolchain import tools
-from cruet.toolchain.cache import cached_build
+from scripts.releases import environment_for, released_tree
 from sw_host.tests.links import TINY
 from sw_host.tests.sealed.samples import SECRET_FILE
 from sw_host.tests.sim.test_simulated_soc import served
 
-LATEST_RELEASE = "c370e73"  # 0.2.0
+LATEST_RELEASE = "0.2.0"
 
 SESSION = f"""
 import sys
@@ -47,21 +43,8 @@ run("zeroize")
 """
 
 
-def released_tree():
-    def unpack(folder):
-        log, archive = folder / "build.log", folder / "tree.tar"
-        tools.run(["git", "archive", "-o", archive, LATEST_RELEASE], log, paths.ROOT)
-        tools.run(["tar", "-xf", archive], log, folder)
-
-    return cached_build(f"releases/{LATEST_RELEASE}", [], unpack)
-
-
 def test_the_latest_releases_host_works_todays_device(run):
-    tree = released_tree()
-    environment = os.environ | {
-        "PYTHONPATH": f"{tree}/sw_host:{tree}",
-        "CRUET_LIBRARY": str(library.location()),
-    }
+    tree = released_tree(LATEST_RELEASE)
     Path("long").write_bytes(bytes(5000))
     Path("pin").write_text("oil and vinegar")
     with served("--device=rtl", f"--secret={SECRET_FILE}", "--press=always") as server:
@@ -69,5 +52,5 @@ def test_the_latest_releases_host_works_todays_device(run):
         run(f"keygen --out warm --alg {TINY} --slot 1", *device)
         assert run("sign message long --key slot:1 --baud 3000000", *device).status == 0
         command = [sys.executable, "-c", SESSION, tree, *device]
-        assert "z7020" in subprocess.check_output(command, env=environment, text=True)
+        assert "z7020" in subprocess.check_output(command, env=environment_for(tree), text=True)
     assert run("verify message long --pub touch.pub").status == 0

@@ -4,7 +4,6 @@ import os
 import stat
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +46,13 @@ def refuse_input(output: str, in_place: str | None = None) -> None:
 
 
 def identity(name: str | Path) -> Identity | None:
-    with suppress(OSError):
-        status = os.fstat(sys.stdin.fileno()) if name == STANDARD_STREAM else Path(name).stat()
-        if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-    return None
+    """Of the file that `Path(name)` names, which drops a final `/` or `/.`."""
+    place = Path(name) if str(name).endswith((os.sep, os.curdir)) else name  # a Path is slow
+    try:
+        status = os.stat(sys.stdin.fileno() if name == STANDARD_STREAM else place)  # noqa: PTH116
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _roles(context: click.Context | None = None) -> dict[Identity | None, set[str | None]]:

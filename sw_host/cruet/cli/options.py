@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
@@ -105,11 +104,12 @@ def source(name: str) -> str | BinaryIO:
 
 @contextmanager
 def reading(name: str) -> Iterator[BinaryIO]:
+    """A file has no buffer, which would slow a batch. Read it with `cruet.io.streams`."""
     try:
         if name == STANDARD_STREAM:
             yield sys.stdin.buffer
         else:
-            with Path(name).open("rb") as file:
+            with open(name, "rb", buffering=0) as file:  # noqa: PTH123
                 yield file
     except OSError as error:
         raise UsageError(f"cannot read {name}: {error.strerror}") from None

@@ -18,6 +18,8 @@ _PROGRESS_DELAY_SECONDS = 0.5
 
 def printable(text: str) -> str:
     """File names and devices can carry line breaks and terminal escapes."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

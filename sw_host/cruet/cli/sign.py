@@ -37,6 +37,7 @@ from cruet.cli.options import (
     reading,
     uses_device,
 )
+from cruet.cli.saving import saved
 from cruet.crypto.keys import SecretKey
 from cruet.crypto.pairing import seed_covers
 from cruet.device.tasks import HashOn, Result
@@ -105,8 +106,12 @@ def sign(
         files = _without_signatures(files, is_signature)
         names, outputs = signature_names(files, out, "--out"), Destinations(force, is_signature)
 
+        taken = 0
+
         def messages() -> Iterator[BinaryIO]:
+            nonlocal taken
             for name, destination in zip(files, names, strict=True):
+                taken += 1
                 with ExitStack() as stack:
                     try:
                         message = stack.enter_context(reading(name))
@@ -115,15 +120,14 @@ def sign(
                         message = unreadable(error)
                     yield message
 
-        def save(name: str, destination: str, result: Result) -> int:
-            outputs.write(destination, result.signature or b"")
+        def tell(name: str, destination: str, result: Result) -> int:
             outcome = f"signed {name} into {destination}"
             output.announce(result.report, outcome, as_json, file=name, sig=destination)
             return 0
 
         settings: dict[str, Any] = {"check": check, "random": random, "hash_on": hash_on}
         results = device.sign_many(secret, messages(), public=public, allow_broken=True, **settings)
-        return for_each(files, names, results, save)
+        return for_each(files, names, saved(results, names, outputs, lambda: taken), tell)
 
 
 def _cannot_be_checked(key: SecretKey) -> bool:

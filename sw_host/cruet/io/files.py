@@ -1,5 +1,9 @@
 """Write files whole or not at all, and never over another by accident."""
 
+# A batch writes thousands of files, and a new Path costs more than most system calls do.
+# ruff: noqa: PTH105, PTH108, PTH116, PTH118, PTH120
+
+import io
 import os
 import stat
 import sys
@@ -7,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -34,24 +39,44 @@ def check_writable(
     `replaces` is as in Output. `force` is None in a verb that has no --force. Nothing replaces a
     device secret.
     """
-    remedy = "choose another name" + ", or pass --force to overwrite it" * (force is not None)
-    with _blaming(path):
-        if _is_stream(path):
-            return
-        if path.is_dir():
+    _checked_destination(path, replaces, force)
+
+
+def _checked_destination(
+    path: Path, replaces: Recogniser | None, force: bool | None
+) -> Path | None:
+    """The file that `path` leads to. None for a descriptor, pipe or device: those are not ours."""
+    with _Blaming(path):
+        if streams.descriptor_named(path) is not None:
+            return None
+        entry = _status(path, follow_symlinks=False)
+        is_link = entry is not None and stat.S_ISLNK(entry.st_mode)
+        file = _status(path, follow_symlinks=True) if is_link else entry
+        if file and stat.S_ISDIR(file.st_mode):
             raise UsageError(f"cannot write {path}: it is a folder")
-        if not path.parent.is_dir():
-            raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
-        if not os.access(path.resolve().parent, os.W_OK):
+        if file and not stat.S_ISREG(file.st_mode):
+            return None
+        destination = path.resolve() if is_link else path
+        if not os.access(os.path.join(os.path.dirname(destination), os.curdir), os.W_OK):
+            if not path.parent.is_dir():
+                raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
             raise UsageError(f"cannot write {path}: its folder is read-only")
-        has_contents = path.is_file() and path.stat().st_size > 0
-        if has_contents and holds_device_secret(path):
-            raise UsageError(f"{path} holds a device secret, which is never overwritten")
-        if not (force or replaces) and os.path.lexists(path):
-            raise UsageError(f"{path} exists; {remedy}")
-        if not force and replaces and has_contents and not replaces(path):
-            state = "exists" if replaces is nothing else "is not an earlier output of this kind"
-            raise UsageError(f"{path} {state}; {remedy}")
+        if entry:
+            _check_replaceable(path, bool(file and file.st_size), replaces, force)
+        return destination
+
+
+def _check_replaceable(
+    path: Path, has_contents: bool, replaces: Recogniser | None, force: bool | None
+) -> None:
+    remedy = "choose another name" + ", or pass --force to overwrite it" * (force is not None)
+    if has_contents and holds_device_secret(path):
+        raise UsageError(f"{path} holds a device secret, which is never overwritten")
+    if not (force or replaces):
+        raise UsageError(f"{path} exists; {remedy}")
+    if not force and replaces and has_contents and not replaces(path):
+        state = "exists" if replaces is nothing else "is not an earlier output of this kind"
+        raise UsageError(f"{path} {state}; {remedy}")
 
 
 def write_files(outputs: Sequence[Output], *, force: bool | None = None) -> None:
@@ -59,13 +84,39 @@ def write_files(outputs: Sequence[Output], *, force: bool | None = None) -> None
     if len(outputs) > 1 or any(output.secret or output.data is None for output in outputs):
         with writing_files(outputs, force=force):
             return
-    # One rename needs no undoing, which makes a batch of signatures quicker.
-    for file in _replacements(outputs, force):
-        try:
-            file.stage()
-            file.publish()
-        finally:
+    for error in write_each(outputs, force=force):  # one rename needs no undoing
+        if error:
+            raise error
+
+
+def write_each(outputs: Sequence[Output], *, force: bool | None = None) -> list[UsageError | None]:
+    """Write files that stand or fall alone, and hold no secret. Returns the error of each.
+
+    All are open at once, and on their way to the disk before the first is waited for.
+    """
+    errors: list[UsageError | None] = [None] * len(outputs)
+    files: dict[int, _Replacement] = {}
+    try:
+        for index, output in enumerate(outputs):
+            try:
+                if destination := _checked_destination(output.path, output.replaces, force):
+                    files[index] = _Replacement(output, destination, force)
+                    files[index].start_staging()
+                else:
+                    _write_stream(output)
+            except UsageError as error:
+                errors[index] = error
+        for step in (_Replacement.finish_staging, _Replacement.publish):
+            for index, file in files.items():
+                try:
+                    if not errors[index]:
+                        step(file)
+                except UsageError as error:
+                    errors[index] = error
+    finally:
+        for file in files.values():
             file.remove_staged()
+    return errors
 
 
 @contextmanager
@@ -85,7 +136,8 @@ def writing_files(
         with _signals_deferred(), ExitStack() as staged:
             for file in files:
                 staged.callback(file.remove_staged)
-                file.stage()
+                file.start_staging()
+                file.finish_staging()
             with ExitStack() as undo:
                 for file in reversed(files):
                     undo.callback(file.restore_old)
@@ -104,14 +156,15 @@ def writing_files(
 def _replacements(outputs: Sequence[Output], force: bool | None) -> list["_Replacement"]:
     """Check every output, write those that are streams, and return the others."""
     files = []
-    for output in outputs:
-        check_writable(output.path, output.replaces, force=force)
-    for output in outputs:
-        with _blaming(output.path):
-            if not _is_stream(output.path):
-                files.append(_Replacement(output, replace=bool(output.replaces or force)))
-            elif output.data is not None:
-                _write_stream(output.path, output.data)
+    destinations = [_checked_destination(each.path, each.replaces, force) for each in outputs]
+    for output, destination in zip(outputs, destinations, strict=True):
+        if destination is None:
+            _write_stream(output)
+            continue
+        # Through a symbolic link we write to its target, but remove only the link.
+        with _Blaming(output.path):
+            place = output.path if output.data is None else destination.resolve()
+        files.append(_Replacement(output, place, force))
     if len({file.destination for file in files}) < len(files):
         raise UsageError(f"{' and '.join(str(each.path) for each in outputs)} are one file")
     return files
@@ -120,41 +173,49 @@ def _replacements(outputs: Sequence[Output], force: bool | None) -> list["_Repla
 class _Replacement:
     """One file on its way into place. A step may be undone even if it did not finish."""
 
-    def __init__(self, output: Output, replace: bool) -> None:
-        self._output, self._replace = output, replace
-        # Through a symbolic link we write to its target, but remove only the link.
-        self.destination = output.path if output.data is None else output.path.resolve()
-        token = os.urandom(8).hex()
-        self._new, self._old = (
-            self.destination.with_name(f".cruet-{token}.{age}") for age in ("new", "old")
-        )
+    def __init__(self, output: Output, destination: Path, force: bool | None) -> None:
+        self._output, self._replace = output, bool(output.replaces or force)
+        self.destination = destination
+        self._stem = os.path.join(os.path.dirname(destination), f".cruet-{os.urandom(8).hex()}")
+        self._new = f"{self._stem}.new"
+        self._file: io.FileIO | None = None
         self._staged: os.stat_result | None = None
+        self._was_renamed = False
 
-    def stage(self) -> None:
+    @cached_property
+    def _old(self) -> Path:
+        return Path(f"{self._stem}.old")
+
+    def start_staging(self) -> None:
         if self._output.data is None:
             return
         mode = 0o600 if self._output.secret else 0o666
-        with (
-            _blaming(self._output.path),
-            open(self._new, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file,
-        ):
-            file.write(self._output.data)
-            file.flush()
-            os.fsync(file.fileno())
-            self._staged = os.fstat(file.fileno())
+        with _Blaming(self._output.path):
+            self._file = io.FileIO(self._new, "x", opener=lambda *how: os.open(*how, mode))
+            streams.write_all(self._file.fileno(), self._output.data)
+        if sys.platform == "linux":  # which takes this advice as a reason to start writing
+            with suppress(OSError):
+                os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+    def finish_staging(self) -> None:
+        if self._file:
+            with _Blaming(self._output.path), self._file as file:
+                os.fsync(file.fileno())
+                self._staged = os.fstat(file.fileno())
 
     def set_old_aside(self, leave_in_place: bool) -> None:
         if not (self._replace and os.path.lexists(self.destination)):
             return
-        with _blaming(self._output.path):
+        with _Blaming(self._output.path):
             if not (leave_in_place and self._staged and _link(self.destination, self._old)):
                 self.destination.replace(self._old)
 
     def publish(self) -> None:
-        with _blaming(self._output.path):
+        with _Blaming(self._output.path):
             # Unlike a rename, a link fails if someone has just taken the name.
             if self._staged and (self._replace or not _link(self._new, self.destination)):
-                self._new.replace(self.destination)
+                os.replace(self._new, self.destination)
+                self._was_renamed = True
 
     def withdraw_new(self) -> None:
         with suppress(FileNotFoundError):
@@ -185,8 +246,13 @@ class _Replacement:
                 os.fsync(folder)
 
     def remove_staged(self) -> None:
+        if self._was_renamed:
+            return
         with suppress(OSError):
-            self._new.unlink()
+            if self._file:
+                self._file.close()
+        with suppress(OSError):
+            os.unlink(self._new)
 
 
 @contextmanager
@@ -199,10 +265,10 @@ def _only_writer(path: Path) -> Iterator[None]:
 
     name = path.with_name(f".cruet-{zlib.crc32(os.fsencode(path.name)):08x}.lock")
     while True:
-        with _blaming(path):
+        with _Blaming(path):
             lock = os.open(name, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
         try:
-            with _blaming(path):
+            with _Blaming(path):
                 fcntl.flock(lock, fcntl.LOCK_EX)
             if _is_named(lock, name):  # or else its last holder removed it, as we will
                 try:
@@ -222,7 +288,7 @@ def _is_named(descriptor: int, name: Path) -> bool:
     return False
 
 
-def _link(source: Path, name: Path) -> bool:
+def _link(source: str | Path, name: Path) -> bool:
     """False on a file system that has no hard links."""
     try:
         os.link(source, name)
@@ -233,32 +299,35 @@ def _link(source: Path, name: Path) -> bool:
     return True
 
 
-def _is_stream(path: Path) -> bool:
-    """An open descriptor, a pipe or a device is not ours to replace."""
-    if streams.descriptor_named(path) is not None:
-        return True
+def _status(path: Path, *, follow_symlinks: bool) -> os.stat_result | None:
     try:
-        mode = path.stat().st_mode
+        return os.stat(path, follow_symlinks=follow_symlinks)
     except (FileNotFoundError, NotADirectoryError):
-        return False
-    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+        return None
 
 
-def _write_stream(path: Path, data: bytes) -> None:
-    if (descriptor := streams.descriptor_named(path)) is None:
-        path.write_bytes(data)
-    else:  # opening the name again would lose the descriptor's position, and truncate a file
-        streams.write_all(descriptor, data)
+def _write_stream(output: Output) -> None:
+    if output.data is None:
+        return
+    with _Blaming(output.path):
+        if (descriptor := streams.descriptor_named(output.path)) is None:
+            output.path.write_bytes(output.data)
+        else:  # opening the name again would lose the descriptor's position, and truncate a file
+            streams.write_all(descriptor, output.data)
 
 
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+class _Blaming:
+    """In this block an error of the system's is a failure to write `path`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+            raise UsageError(f"cannot write {self._path}: {error.strerror}") from None
 
 
 @contextmanager

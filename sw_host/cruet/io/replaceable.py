@@ -26,7 +26,8 @@ def signature(length: int | None) -> Recogniser:
         size = path.stat().st_size
         if size != length and size not in _lengths("signature_bytes"):
             return False
-        return path.resolve().suffix == ".sig" or not _may_be_another_kind(path, size)
+        target = path.resolve() if path.is_symlink() else path
+        return target.suffix == ".sig" or not _may_be_another_kind(path, size)
 
     return recognise
 

@@ -43,16 +43,21 @@ def descriptor_named(path: str | os.PathLike[str]) -> int | None:
     """The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
     name = os.fspath(path)
     for _ in range(_MAX_LINKS):
-        folder, last = os.path.split(name)
-        if re.fullmatch("[0-9]{1,9}", last) and re.fullmatch(
-            rf"(/dev|/proc/{os.getpid()}(/task/\d+)?)/fd", os.path.realpath(folder)
-        ):
-            return int(last)
+        if name[-1:].isdigit() and _is_descriptor(*os.path.split(name)):
+            return int(os.path.basename(name))  # noqa: PTH119
         try:
-            name = os.path.join(folder, os.readlink(name))  # noqa: PTH115, PTH118
+            target = os.readlink(name)  # noqa: PTH115
         except OSError:
             break
+        name = os.path.join(os.path.dirname(name), target)  # noqa: PTH118, PTH120
     return None
+
+
+def _is_descriptor(folder: str, last: str) -> bool:
+    folders = rf"(/dev|/proc/{os.getpid()}(/task/\d+)?)/fd"
+    return bool(
+        re.fullmatch("[0-9]{1,9}", last) and re.fullmatch(folders, os.path.realpath(folder))
+    )
 
 
 def take_over_standard_streams() -> None:
