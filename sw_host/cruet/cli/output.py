@@ -25,7 +25,8 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     progress.clear()
-    click.echo(printable(message), err=True)
+    sys.stderr.write(printable(message) + "\n")  # with no escapes left, click.echo only costs time
+    sys.stderr.flush()
 
 
 def complain(message: object) -> None:

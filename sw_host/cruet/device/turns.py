@@ -1,10 +1,12 @@
 """One device for several threads, and for calls that are made from inside another."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
+from weakref import WeakSet
 
 _Item = TypeVar("_Item")
 
@@ -19,14 +21,15 @@ class Turns:
     """`with turns:` gives this thread the device. A thread that has it can take it again."""
 
     def __init__(self) -> None:
-        self._locks: dict[int, _Lock] = {}
+        self._lock = _Lock()
+        _all_turns.add(self)
 
     def __enter__(self) -> None:
-        self._lock().held.acquire()
+        self._lock.held.acquire()
 
     def __exit__(self, *_: object) -> None:
         try:  # noqa: SIM105, as `suppress` would double the cost of a turn
-            self._lock().held.release()
+            self._lock.held.release()
         except RuntimeError:  # Ctrl-C or a fork can end a turn early
             pass
 
@@ -59,7 +62,7 @@ class Turns:
         This holds the turn once more, so `between` does not let another thread in.
         """
         with self:
-            lock = self._lock()
+            lock = self._lock
             before, lock.midway = lock.midway, True
             try:
                 yield
@@ -68,9 +71,17 @@ class Turns:
 
     @property
     def is_midway(self) -> bool:
-        return self._lock().midway
+        return self._lock.midway
 
-    def _lock(self) -> _Lock:
-        """A forked child gets its own, since the thread that held its parent's is not there."""
-        process = os.getpid()
-        return self._locks.get(process) or self._locks.setdefault(process, _Lock())
+
+_all_turns: WeakSet[Turns] = WeakSet()
+
+
+def _after_fork() -> None:
+    """A forked child gets its own locks, since a thread that held its parent's is not there."""
+    for turns in _all_turns:
+        turns._lock = _Lock()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)
