@@ -107,8 +107,7 @@ bool cruet_core_signature_is_intact(cruet_core *core, const uint8_t *signature, 
            fold >> 32 == cruet_core_read(core, CRUET_CORE_REG_FOLD_HIGH);
 }
 
-bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, unsigned taken) {
-    cruet_core_status status = cruet_core_get_status(core);
+static bool skipped_an_input(cruet_core_status status, cruet_core_command command, unsigned taken) {
     unsigned needed = 0;
     if (command == CRUET_CORE_COMMAND_LOAD_SECRET && !status.key_streams)
         needed = 1u << CRUET_CORE_ITEM_SECRET_KEY;
@@ -117,6 +116,10 @@ bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, u
     else if (command == CRUET_CORE_COMMAND_SIGN_HASHED)
         needed = 1u << CRUET_CORE_ITEM_RANDOM | 1u << CRUET_CORE_ITEM_DIGEST;
     return status.key == CRUET_CORE_KEY_SECRET && needed & ~taken;
+}
+
+bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, unsigned taken) {
+    return skipped_an_input(cruet_core_get_status(core), command, taken);
 }
 
 // Stores all the output that is ready. False if some does not fit.
@@ -134,9 +137,12 @@ static bool collect(cruet_core *core, cruet_core_buffers *buffers) {
     return fits;
 }
 
-static void wait_until_idle(cruet_core *core) {
-    while (cruet_core_get_status(core).busy)
-        continue;
+cruet_core_status cruet_core_wait(cruet_core *core) {
+    cruet_core_status status;
+    do
+        status = cruet_core_get_status(core);
+    while (status.busy);
+    return status;
 }
 
 static cruet_core_error exchange(cruet_core *core, cruet_core_command command,
@@ -147,7 +153,7 @@ static cruet_core_error exchange(cruet_core *core, cruet_core_command command,
     for (;;) {
         cruet_core_status status = cruet_core_get_status(core);
         if (!status.busy)
-            return !status.error && cruet_core_skipped_an_input(core, command, taken)
+            return !status.error && skipped_an_input(status, command, taken)
                        ? CRUET_CORE_ERROR_FAULT
                        : status.error;
         if (status.request_pending) {
@@ -161,14 +167,13 @@ static cruet_core_error exchange(cruet_core *core, cruet_core_command command,
             break;
     }
     cruet_core_abort(core);
-    wait_until_idle(core);
+    cruet_core_wait(core);
     return CRUET_CORE_ERROR_ABORTED;
 }
 
 cruet_core_error cruet_core_run(cruet_core *core, cruet_core_command command,
                                 cruet_core_buffers *buffers) {
-    wait_until_idle(core);
-    bool signs = cruet_core_get_status(core).key == CRUET_CORE_KEY_SECRET &&
+    bool signs = cruet_core_wait(core).key == CRUET_CORE_KEY_SECRET &&
                  (command == CRUET_CORE_COMMAND_SIGN || command == CRUET_CORE_COMMAND_SIGN_HASHED);
     uint8_t *output = buffers->out[CRUET_CORE_ITEM_SIGNATURE].data;
     size_t *end = &buffers->out[CRUET_CORE_ITEM_SIGNATURE].length, start = *end;

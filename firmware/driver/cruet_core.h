@@ -88,6 +88,9 @@ bool cruet_core_skipped_an_input(cruet_core *core, cruet_core_command command, u
 
 // ---- Whole operations, for data that is all in memory.
 
+// Waits for the core to be idle, however long that takes, and returns its status then.
+cruet_core_status cruet_core_wait(cruet_core *core);
+
 enum {
     CRUET_CORE_ITEM_LIMIT = 8
 };

@@ -44,8 +44,7 @@ bool cruet_core_set_algorithm(cruet_core *core, cruet_core_algorithm algorithm) 
     if (!cruet_core_algorithm_name(algorithm))
         return false;
     const instance *chosen = &instances[algorithm];
-    while (cruet_core_get_status(core).busy)
-        continue;
+    cruet_core_wait(core);
     for (uint32_t i = 0; i < CRUET_CORE_PARAMETER_COUNT; i++)
         cruet_core_write(core, CRUET_CORE_REG_PARAMETER(i),
                          i < chosen->count ? chosen->words[i] : 0);

@@ -110,6 +110,8 @@ bool cruet_core_try_pop(cruet_core *ignored, cruet_core_beat *beat) {
 
 void port_open(volatile uint32_t *registers) {
     words = registers;
+    core.idle = false; // another program may have used it since this one last did
+    core.beats = 0;
 }
 
 void port_wipe(void) {

@@ -45,9 +45,8 @@ def test_a_file_that_fails_stays_as_it_was_and_stops_no_other(monkeypatch, funct
     with monkeypatch.context() as patch:
         fail_call(patch, function, 1, OSError(28, "No space left on device"))
         errors = write_each(outputs(), force=True)
-    assert [each and str(each) for each in errors] == [
-        *(None, "cannot write b: No space left on device", None, None)
-    ]
+    assert str(errors.pop(1)) == "cannot write b: No space left on device"
+    assert errors == [None] * 3
     assert contents() == {"a": "a", "b": "old", "c": "c", "d": "d"}
 
 
