@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
@@ -191,7 +191,7 @@ class _Replacement:
             return
         mode = 0o600 if self._output.secret else 0o666
         with _Blaming(self._output.path):
-            self._file = io.FileIO(self._new, "x", opener=lambda *how: os.open(*how, mode))
+            self._file = io.FileIO(self._new, "x", opener=partial(os.open, mode=mode))
             streams.write_all(self._file.fileno(), self._output.data)
         if sys.platform == "linux":  # which takes this advice as a reason to start writing
             with suppress(OSError):

@@ -31,10 +31,10 @@ def outputs():
 def fail_call(monkeypatch, function, number, error):
     real, calls = getattr(os, function), itertools.count()
 
-    def failing(*arguments):
+    def failing(*arguments, **named):
         if next(calls) == number:
             raise error
-        return real(*arguments)
+        return real(*arguments, **named)
 
     monkeypatch.setattr(os, function, failing)
 
