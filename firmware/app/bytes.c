@@ -3,6 +3,10 @@
 // Both ends of the link and both targets of this firmware are little-endian.
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "frames are read in place");
 
+enum {
+    STRIDE = 2 * sizeof(word_t) // of the loops here, since a branch costs as much as a store
+};
+
 static const uint32_t POLYNOMIAL = 0xedb88320; // bit-reversed, without x^32
 static const uint32_t RECIPROCAL = 0xf7011641; // x^64 / polynomial, bit-reversed
 
@@ -44,28 +48,46 @@ uint32_t crc32_update(uint32_t crc, const void *data, size_t length) {
 
 void copy_bytes(void *to, const void *from, size_t length) {
     uint8_t *target = to;
-    const uint8_t *source = from;
-    for (size_t i = 0; i < length; i++) {
-        target[i] = source[i];
+    const uint8_t *source = from, *end = source + length;
+    if (is_aligned(to) && is_aligned(from)) {
+        for (const uint8_t *stop = end - length % sizeof(word_t); source != stop;) {
+            *(word_t *)target = *(const word_t *)source;
+            target += sizeof(word_t);
+            source += sizeof(word_t);
+        }
+    }
+    for (; end - source >= STRIDE; source += STRIDE, target += STRIDE) {
+#pragma GCC unroll STRIDE
+        for (int i = 0; i < STRIDE; i++) {
+            target[i] = source[i];
+        }
+    }
+    while (source != end) {
+        *target++ = *source++;
     }
 }
 
 bool same_bytes(const void *a, const void *b, size_t length) {
     const volatile uint8_t *left = a, *right = b;
-    uint8_t difference = 0;
-    for (size_t i = 0; i < length; i++) {
-        difference |= left[i] ^ right[i];
+    word_t difference = 0;
+    size_t at = 0;
+    for (; is_aligned(a) && is_aligned(b) && at + sizeof(word_t) <= length; at += sizeof(word_t)) {
+        difference |=
+            *(const volatile word_t *)(left + at) ^ *(const volatile word_t *)(right + at);
+    }
+    for (; at < length; at++) {
+        difference |= left[at] ^ right[at];
     }
     return difference == 0;
 }
 
 void wipe(void *data, size_t length) {
-    volatile uint8_t *next = data;
-    for (; is_aligned(data) && length >= sizeof(word_t); length -= sizeof(word_t)) {
-        *(volatile word_t *)next = 0;
-        next += sizeof(word_t);
+    volatile uint8_t *next = data, *end = next + length;
+    for (; is_aligned(data) && end - next >= STRIDE; next += STRIDE) {
+        ((volatile word_t *)next)[0] = 0;
+        ((volatile word_t *)next)[1] = 0;
     }
-    while (length-- > 0) {
+    while (next != end) {
         *next++ = 0;
     }
 }

@@ -8,10 +8,10 @@
 static frame_t request;
 
 // A reply is kept, in case it has to be sent again, until the host is sure to have had it: that is
-// at the next request, or in a run of batches, BATCH_WINDOW requests later.
+// at the next request, or in a run of those that share the window, BATCH_WINDOW requests later.
 typedef struct {
     bool in_use;
-    bool answers_batch;
+    bool in_window;
     uint32_t baud; // to change to once it has left, unless 0
     frame_t frame;
 } reply_t;
@@ -35,13 +35,14 @@ static void refuse(status_t status) {
 
 static void discard(reply_t *reply) {
     frame_wipe(&reply->frame);
-    reply->in_use = reply->answers_batch = false;
+    reply->in_use = reply->in_window = false;
     reply->baud = 0;
 }
 
 static reply_t *begin_reply(void) {
-    bool is_batch = request.header.code == COMMAND_BATCH;
-    if (is_batch && replies[session.newest].answers_batch) {
+    uint8_t code = request.header.code;
+    bool in_window = code == COMMAND_BATCH || code == COMMAND_DATA || code == COMMAND_POLL;
+    if (in_window && replies[session.newest].in_window) {
         session.newest = (session.newest + 1) % BATCH_WINDOW;
         discard(&replies[session.newest]);
     } else {
@@ -52,7 +53,7 @@ static reply_t *begin_reply(void) {
     session.sequence = request.header.sequence;
     reply_t *reply = &replies[session.newest];
     reply->in_use = true;
-    reply->answers_batch = is_batch;
+    reply->in_window = in_window;
     reply->frame.header = (frame_header_t){
         .code = STATUS_OK,
         .sequence = request.header.sequence,
@@ -89,6 +90,10 @@ static reply_t *carry_out(void) {
     reply_t *reply = begin_reply();
     status_t status = commands_run(&request, &reply->frame);
     reply->frame.header.code = status;
+    for (unsigned place = 0; status == STATUS_FAULT && place < BATCH_WINDOW; place++) {
+        frame_wipe(&replies[place].frame); // it may hold part of a secret key
+        replies[place].frame.header.code = status;
+    }
     if (status == STATUS_OK && request.header.code == COMMAND_SET_BAUD) {
         reply->baud = ((const baud_t *)request.payload.bytes)->baud;
     } else if (status == STATUS_OK && request.header.code == COMMAND_CLOSE) {
@@ -97,8 +102,8 @@ static reply_t *carry_out(void) {
     return reply;
 }
 
-// Returns the reply to send, if any.
-static reply_t *handle(const frame_header_t *header) {
+// Returns the reply to send, if any. Not inlined: the stack is wiped only below the caller's frame.
+static __attribute__((noinline)) reply_t *handle(const frame_header_t *header) {
     if (header->code >= STATUS_OK) {
         return NULL; // an echo of our own reply
     }

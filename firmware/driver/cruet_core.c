@@ -3,7 +3,8 @@
 #define FIELD(word, name) (((word) & CRUET_CORE_##name##_MASK) >> CRUET_CORE_##name##_SHIFT)
 
 enum {
-    BEAT_BYTES = 8
+    BEAT_BYTES = 8,
+    FULL_BEAT = 0xff,
 };
 
 bool cruet_core_probe(cruet_core *core) {
@@ -53,38 +54,70 @@ void cruet_core_abort(cruet_core *core) {
     cruet_core_write(core, CRUET_CORE_REG_CONTROL, CRUET_CORE_CONTROL_STOP_MASK);
 }
 
-// Beats are moved as bytes: shifts are slow on a small CPU.
-static size_t byte_position(size_t index) {
+// Beats are moved as words where they can be, and otherwise as bytes: shifts are slow on a small
+// CPU.
+#ifdef __GNUC__
+typedef uint32_t __attribute__((may_alias)) word_t;
+#else
+typedef uint32_t word_t;
+#endif
+
+static bool is_little_endian(void) {
     const uint16_t probe = 1;
-    return *(const uint8_t *)&probe ? index : BEAT_BYTES - 1 - index;
+    return *(const uint8_t *)&probe;
+}
+
+static size_t byte_position(size_t index) {
+    return is_little_endian() ? index : BEAT_BYTES - 1 - index;
+}
+
+static bool moves_as_words(const uint8_t *bytes) {
+    return is_little_endian() && (uintptr_t)bytes % sizeof(word_t) == 0;
 }
 
 static void wipe(cruet_core_beat *beat) {
     *(volatile uint64_t *)&beat->data = 0;
 }
 
-bool cruet_core_send(cruet_core *core, cruet_core_input *input) {
-    cruet_core_beat beat = {0};
-    while (input->length || input->last) {
-        size_t count = input->length < BEAT_BYTES ? input->length : BEAT_BYTES;
-        for (size_t i = 0; i < count; i++)
-            ((uint8_t *)&beat.data)[byte_position(i)] = input->data[i];
-        beat.keep = (uint8_t)((1u << count) - 1);
-        beat.last = input->last && count == input->length;
-        bool taken = cruet_core_try_push(core, &beat);
-        wipe(&beat);
-        if (!taken)
-            return false;
-        if (count)
-            input->data += count;
-        input->length -= count;
-        input->last = input->last && !beat.last;
+static inline void load_full_beat(uint64_t *data, const uint8_t *bytes) {
+    if (moves_as_words(bytes)) {
+        *data = (uint64_t)((const word_t *)bytes)[1] << 32 | ((const word_t *)bytes)[0];
+        return;
     }
-    return true;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BEAT_BYTES; i++)
+        ((volatile uint8_t *)data)[byte_position(i)] = bytes[i];
+}
+
+bool cruet_core_send(cruet_core *core, cruet_core_input *input) {
+    cruet_core_input left = *input;
+    cruet_core_beat beat = {0};
+    while (left.length || left.last) {
+        size_t count = left.length < BEAT_BYTES ? left.length : BEAT_BYTES;
+        if (count == BEAT_BYTES) {
+            load_full_beat(&beat.data, left.data);
+            beat.keep = FULL_BEAT;
+        } else {
+            beat.data = 0;
+            for (size_t i = 0; i < count; i++)
+                ((uint8_t *)&beat.data)[byte_position(i)] = left.data[i];
+            beat.keep = (uint8_t)((1u << count) - 1);
+        }
+        beat.last = left.last && count == left.length;
+        if (!cruet_core_try_push(core, &beat))
+            break;
+        if (count)
+            left.data += count;
+        left.length -= count;
+        left.last = left.last && !beat.last;
+    }
+    wipe(&beat);
+    *input = left;
+    return !left.length && !left.last;
 }
 
 static size_t beat_length(const cruet_core_beat *beat) {
-    if (beat->keep == 0xff)
+    if (beat->keep == FULL_BEAT)
         return BEAT_BYTES;
     size_t count = 0;
     for (unsigned keep = beat->keep; keep & 1; keep >>= 1)
@@ -94,15 +127,35 @@ static size_t beat_length(const cruet_core_beat *beat) {
 
 size_t cruet_core_unpack(const cruet_core_beat *beat, uint8_t *bytes) {
     size_t count = beat_length(beat);
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = ((const uint8_t *)&beat->data)[byte_position(i)];
+    if (count == BEAT_BYTES && moves_as_words(bytes)) {
+        ((word_t *)bytes)[0] = (uint32_t)beat->data;
+        ((word_t *)bytes)[1] = (uint32_t)(beat->data >> 32);
+        return count;
+    }
+    volatile uint64_t data = beat->data; // a copy, so that the caller's beat need not be in memory
+    const volatile uint8_t *source = (const volatile uint8_t *)&data;
+    if (count == BEAT_BYTES) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < BEAT_BYTES; i++)
+            bytes[i] = source[byte_position(i)];
+    } else {
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = source[byte_position(i)];
+    }
+    data = 0;
     return count;
 }
 
 bool cruet_core_signature_is_intact(cruet_core *core, const uint8_t *signature, size_t length) {
-    uint64_t fold = length;
-    for (size_t i = 0; i < length; i++)
-        ((uint8_t *)&fold)[byte_position(i % BEAT_BYTES)] ^= signature[i];
+    uint32_t low = (uint32_t)length, high = 0;
+    size_t done = 0;
+    for (; moves_as_words(signature) && done + BEAT_BYTES <= length; done += BEAT_BYTES) {
+        low ^= ((const word_t *)(signature + done))[0];
+        high ^= ((const word_t *)(signature + done))[1];
+    }
+    uint64_t fold = (uint64_t)high << 32 | low;
+    for (; done < length; done++)
+        ((uint8_t *)&fold)[byte_position(done % BEAT_BYTES)] ^= signature[done];
     return length && (uint32_t)fold == cruet_core_read(core, CRUET_CORE_REG_FOLD_LOW) &&
            fold >> 32 == cruet_core_read(core, CRUET_CORE_REG_FOLD_HIGH);
 }

@@ -15,13 +15,13 @@ typedef struct {
 } entries_t;
 
 // False at the end, or at an entry that is cut short.
-static bool take_entry(entries_t *entries, entry_t *entry) {
+static inline bool take_entry(entries_t *entries, entry_t *entry) {
     uint16_t word;
     size_t left = (size_t)(entries->end - entries->next), fixed = entries->batch->fixed_bytes;
     if (left < sizeof word) {
         return false;
     }
-    copy_bytes(&word, entries->next, sizeof word);
+    word = (uint16_t)(entries->next[0] | entries->next[1] << 8);
     size_t length = word & WORD_NUMBER;
     if (left < sizeof word + fixed + length) {
         return false;

@@ -25,6 +25,7 @@ static struct {
     unsigned items_taken;           // a bit for each
     bool item_begun;
     bool item_from_host;
+    bool may_follow; // the last step was just what a host that sends ahead expects
     cruet_core_input input;
     uint32_t cycles_at_last_beat;
 } job;
@@ -50,7 +51,9 @@ static bool is_well_formed(const start_t *start, const instance_t *instance) {
            (instance != NULL) == (operation->role == ROLE_BRINGS_KEY && !from_slot && !from_sealed);
 }
 
-static status_t bring_key(const start_t *start, const instance_t *instance) {
+// Kept out of job_run, which never needs it.
+static __attribute__((noinline)) status_t bring_key(const start_t *start,
+                                                    const instance_t *instance) {
     const slot_store_t *stored = NULL;
     status_t status = instance                           ? STATUS_OK
                       : start->flags & START_FROM_SEALED ? sealed_find(&stored)
@@ -116,13 +119,20 @@ static void open_item(cruet_core_item item) {
     }
 }
 
+static bool has_input(void) {
+    return job.input.length || job.input.last;
+}
+
 // Returns whether the core took anything.
-static bool feed(void) {
+static bool feed(step_t *step) {
     cruet_core_input before = job.input;
     cruet_core_send(CORE, &job.input);
     bool ended = before.last && !job.input.last;
     bool moved = ended || job.input.length != before.length;
     job.item_begun |= moved;
+    if (job.item_from_host) {
+        step->consumed += (uint16_t)(before.length - job.input.length);
+    }
     if (ended) {
         job.items_taken |= 1u << job.item;
         job.item = CRUET_CORE_ITEM_NONE;
@@ -144,48 +154,55 @@ static bool route(const cruet_core_beat *beat, records_t *out) {
     return true;
 }
 
-// Moves beats both ways until the operation ends, the host has to act, or the core has been silent
-// for a while. `moved` says whether any beat did. False if the core has misbehaved.
-static bool pump(step_t *step, records_t *out, bool *moved) {
+static bool has_room(const records_t *out) {
+    return !out || records_have_room(out);
+}
+
+// Takes all the output that is ready and fits. Returns whether there was any. With all that it
+// calls inlined, a beat stays in registers; main.c wipes any that spill.
+static __attribute__((flatten)) bool drain(records_t *out) {
     cruet_core_beat beat;
-    for (unsigned idle = 0; idle < IDLE_POLLS && (!out || records_have_room(out)); idle++) {
+    bool moved = false;
+    while (has_room(out) && cruet_core_try_pop(CORE, &beat)) {
+        moved = true;
+        if (!route(&beat, out)) {
+            job.misbehaved = true;
+            break;
+        }
+    }
+    return moved;
+}
+
+// Moves beats both ways until the operation ends, the host has to act, the core misbehaves or it
+// has been silent for a while. Returns whether any beat moved.
+static bool pump(step_t *step, records_t *out) {
+    bool moved = false;
+    step->state = STEP_BUSY;
+    for (unsigned idle = 0; idle < IDLE_POLLS && has_room(out) && !job.misbehaved; idle++) {
         cruet_core_status status = cruet_core_get_status(CORE);
         if (!status.busy) {
             step->state = STEP_DONE;
-            return true;
+            break;
         }
         job.retried |= status.attempts > 1;
         if (status.request_pending && (job.item == CRUET_CORE_ITEM_NONE || job.item_begun)) {
             open_item(status.request_item);
             if (job.item_from_host) {
                 step->state = STEP_WANTS_ITEM;
-                return true;
+                break;
             }
         }
-        size_t unsent = job.input.length;
-        bool active = feed();
-        if (job.item_from_host) {
-            step->consumed += (uint16_t)(unsent - job.input.length);
-        }
-        while ((!out || records_have_room(out)) && cruet_core_try_pop(CORE, &beat)) {
-            active = route(&beat, out);
-            wipe(&beat, sizeof beat);
-            if (!active) {
-                return false;
-            }
-        }
-        if (active) {
-            *moved = true;
+        bool active = has_input() && feed(step);
+        if (drain(out) || active) {
+            moved = true;
             idle = 0;
         }
-        if (job.item != CRUET_CORE_ITEM_NONE && !job.input.length && !job.input.last) {
-            *moved = true; // it is the host that the core waits for
+        if (job.item != CRUET_CORE_ITEM_NONE && !has_input()) {
             step->state = STEP_WANTS_MORE;
-            return true;
+            break;
         }
     }
-    step->state = STEP_BUSY;
-    return true;
+    return moved;
 }
 
 static uint32_t cycles_so_far(void) {
@@ -199,8 +216,7 @@ static void advance(step_t *step, records_t *out) {
     uint32_t first = step->cycles = cycles_so_far();
     do {
         uint32_t before = step->cycles;
-        bool moved = false;
-        job.misbehaved = !pump(step, out, &moved);
+        bool moved = pump(step, out);
         step->cycles = cycles_so_far();
         if (moved || step->state != STEP_BUSY) {
             job.cycles_at_last_beat = step->cycles;
@@ -273,8 +289,12 @@ static status_t finish(result_t *result) {
 
 static status_t accept(const data_t *data, size_t length) {
     bool last = data->flags & DATA_LAST;
-    if (data->flags & ~DATA_LAST || data->reserved || (!last && length % BEAT_BYTES)) {
+    if (data->flags & ~(DATA_LAST | DATA_FOLLOWS) || data->reserved ||
+        (!last && length % BEAT_BYTES)) {
         return STATUS_MALFORMED;
+    }
+    if (data->flags & DATA_FOLLOWS && !job.may_follow) {
+        return STATUS_OUT_OF_TURN;
     }
     if (job.item == CRUET_CORE_ITEM_NONE || !job.item_from_host || data->item != job.item) {
         return STATUS_OUT_OF_TURN;
@@ -285,6 +305,7 @@ static status_t accept(const data_t *data, size_t length) {
 
 status_t job_step(const data_t *data, size_t length, frame_t *reply) {
     status_t status = data ? accept(data, length) : STATUS_OK;
+    job.may_follow = false;
     if (status != STATUS_OK) {
         return status;
     }
@@ -298,6 +319,8 @@ status_t job_step(const data_t *data, size_t length, frame_t *reply) {
             step.state = STEP_WANTS_MORE;
         }
     }
+    job.may_follow = data && !(data->flags & DATA_LAST) && step.consumed == length &&
+                     step.state == STEP_WANTS_MORE;
     if (step.state == STEP_DONE) {
         result_t result;
         status = finish(&result);
@@ -315,7 +338,10 @@ status_t job_step(const data_t *data, size_t length, frame_t *reply) {
     return status;
 }
 
-status_t job_run(const start_t *start, const job_inputs_t inputs, result_t *result) {
+// A batch calls this for each entry. Inlining makes it one straight loop, without the branches for
+// a host, from the same rules as job_step's.
+__attribute__((flatten)) status_t job_run(const start_t *start, const job_inputs_t inputs,
+                                          result_t *result) {
     status_t status = job_start(start, NULL);
     if (status != STATUS_OK) {
         return status;

@@ -11,7 +11,7 @@
 
 typedef enum {
     PROTOCOL_VERSION = 1,  // in every frame
-    PROTOCOL_REVISION = 3, // in info_t; from 3 on, the device checks every signature
+    PROTOCOL_REVISION = 4, // in info_t
     MAGIC_0 = 0xc7,
     MAGIC_1 = 0x52,
     MAX_PAYLOAD = 2048,
@@ -27,7 +27,7 @@ typedef enum {
     OPEN_MS = 60000, // a sealed key closes after this long without use
     TOUCH_MS = 3000, // a press is forgotten after this long, and so is that the button was up
     FINGERPRINT_BYTES = 32,
-    BATCH_WINDOW = 3,     // BATCH requests that may be unanswered at once
+    BATCH_WINDOW = 3,     // BATCH, DATA or POLL requests that may be unanswered at once
     WINDOW_BYTES = 4096,  // and the most that they may take together, framing included
     START_BAUD = 1000000, // after reset, CLOSE, a break or a run of framing errors
     NEAR_BAUD = 921600,   // after a run of framing errors at START_BAUD
@@ -128,7 +128,8 @@ typedef struct {
 } start_t;
 
 typedef enum {
-    DATA_LAST = 1, // without it, the bytes that follow must be whole beats
+    DATA_LAST = 1,    // without it, the bytes that follow must be whole beats
+    DATA_FOLLOWS = 2, // OUT_OF_TURN unless the last step consumed a whole DATA and wants more
 } data_flag_t;
 
 typedef struct {

@@ -3,7 +3,7 @@
 """The wire protocol's numbers. Every command imports these, so they stand alone."""
 
 PROTOCOL_VERSION = 1
-PROTOCOL_REVISION = 3
+PROTOCOL_REVISION = 4
 MAGIC_0 = 199
 MAGIC_1 = 82
 MAX_PAYLOAD = 2_048

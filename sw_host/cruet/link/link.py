@@ -114,26 +114,26 @@ class Link:
         return status, reply
 
     def has_room(self, payload: bytes) -> bool:
-        """Whether `send_batch` can send this without waiting."""
+        """Whether `send_ahead` can send this without waiting."""
         waiting = sum(len(ticket.encoded) for ticket in self._in_flight)
         return (
             len(self._in_flight) < constants.BATCH_WINDOW
             and waiting + FRAMING_BYTES + len(payload) <= constants.WINDOW_BYTES
         )
 
-    def send_batch(self, payload: bytes) -> Ticket:
-        """Send a BATCH, the one command that need not wait for the reply to the one before."""
+    def send_ahead(self, command: int, payload: bytes) -> Ticket:
+        """Send a BATCH, DATA or POLL, which need not wait for the reply to the one before."""
         self._reach_speed()
         while not self.has_room(payload):
             self._settle_oldest()
-        return self._send(Command.BATCH, payload)
+        return self._send(command, payload)
 
     def receive(self, ticket: Ticket) -> tuple[int, bytes]:
         """The status and payload of a request's reply."""
         while ticket in self._in_flight:
             self._settle_oldest()
         if ticket.reply is None:
-            raise LinkError(f"the session with {self.name} ended in the middle of a batch")
+            raise LinkError(f"the session with {self.name} ended before it had answered")
         return ticket.reply.code, ticket.reply.payload
 
     def close(self) -> None:

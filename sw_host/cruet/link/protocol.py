@@ -194,6 +194,7 @@ class Start(Structure):
 
 class DataFlag(IntEnum):
     LAST = 0x01
+    FOLLOWS = 0x02
 
 
 @dataclass(slots=True, repr=False)

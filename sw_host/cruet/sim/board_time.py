@@ -1,7 +1,8 @@
 """Model the time that work takes on a board, from a simulated run of the whole SoC.
 
-Each request is simulated alone, for the SoC's cycles. It then gets its place on a timeline with the
-two wires, the SoC and the adapter's latency. The host's own work takes no time there.
+Each request is simulated alone and with the wires bypassed, so the SoC's cycles include no wait for
+one. It then gets its place on a timeline with the two wires, the SoC and the adapter's latency. The
+host's own work takes no time there.
 """
 
 import tempfile

@@ -30,6 +30,7 @@ _RISCV_FLAGS = [
     "-Werror",
     "-ffreestanding",
     "-nostdlib",
+    "-flto",  # a call costs more here than most of the driver's functions do
     "-ffunction-sections",
     "-Wl,--gc-sections",
 ]

@@ -15,7 +15,7 @@ from cruet import find_algorithm
 from cruet.device.coprocessor import batches
 from cruet.hdl.parameters import parameter_words
 from cruet.link import protocol
-from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
+from cruet.link.protocol import Command, CoreError, DataFlag, Item, Operation, StartFlag, Status
 from cruet.sim import start_simulator
 from cruet.sim.panel import Event
 from sw_host.tests.hostile import RawHost, batch, mayo_words, random_inputs, random_words
@@ -91,6 +91,31 @@ class Twins:
         for host in self.hosts:
             host.link.connect()
 
+    def try_sending_ahead(self):
+        """The message never ends, so no reply has a signature."""
+        operation = Operation.SIGN if self.secret_is_loaded else Operation.VERIFY
+        other = Item.RANDOM if self.secret_is_loaded else Item.SIGNATURE
+        whole = random_inputs(self.choose, self.words)[other]
+        requests = [
+            (Command.DATA, protocol.Data(item=other, flags=DataFlag.LAST).pack() + whole),
+            (Command.DATA, protocol.Data(item=Item.MESSAGE).pack()),
+        ]
+        for _ in range(8):
+            flags = self.choose.choice([0, DataFlag.FOLLOWS, DataFlag.FOLLOWS])
+            piece = self.choose.randbytes(self.choose.choice([0, 3, 8, 400, 1200]))
+            data = Command.DATA, protocol.Data(item=Item.MESSAGE, flags=flags).pack() + piece
+            requests.append(self.choose.choice([data] * 4 + [(Command.POLL, b"")]))
+        self.request(Command.START, protocol.Start(operation=operation).pack())
+        replies = []
+        for host in self.hosts:
+            tickets = [host.link.send_ahead(*request) for request in requests]
+            replies.append([host.link.receive(ticket) for ticket in tickets])
+            host.link.connect()
+        assert replies[0] == replies[1]
+        statuses = [status for status, _ in replies[0]]
+        assert Status.FAULT not in statuses
+        self.seen["ahead", self.secret_is_loaded] += statuses[1:].count(Status.OK)
+
     def try_a_batch(self):
         operation = self.choose.choice([Operation.SIGN] * 3 + [Operation.VERIFY])
         hashed, signs = self.choose.random() < 0.5, operation == Operation.SIGN
@@ -162,7 +187,10 @@ def test_no_reply_depends_on_a_slots_seed(scheme, rounds):
     with closing(start_simulator("rtl", None)) as one, closing(start_simulator("rtl", None)) as two:
         twins = Twins([one, two], SLOT_INSTANCES[scheme](), random.Random(f"{scheme} {rounds}"))
         twins.play(rounds)
+        twins.operate(Operation.LOAD_SECRET, flags=StartFlag.FROM_SLOT, slot=SECRET_SLOT)
+        twins.try_sending_ahead()
         assert twins.request(Command.SLOT_LIST)[1][0] == SECRET_SLOT
+    assert twins.seen["ahead", True] > 0
     for with_secret in (True, False):
         assert twins.seen[Operation.SIGN, with_secret, CoreError.NONE] > 0
     assert twins.seen[Operation.VERIFY, False, CoreError.INVALID_SIGNATURE] > 0

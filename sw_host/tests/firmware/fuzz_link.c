@@ -2,8 +2,9 @@
 //
 // An input is a list of pieces: a code, a 16-bit length and that many bytes. A piece whose code has
 // its top bit set goes on the wire as it is. Any other is wrapped in a frame with the right
-// checksum, session and sequence, so that the fuzzer reaches the commands. Every reply must be well
-// formed.
+// checksum, session and sequence, so that the fuzzer reaches the commands. One with the next bit
+// set takes the number of a request up to three back, as a repeat. Every reply must be well formed,
+// and one that is given again must be the same.
 
 #include <assert.h>
 #include <string.h>
@@ -20,6 +21,17 @@ static uint32_t checksum, session, milliseconds, button_reads;
 static uint16_t sequence;
 static uint8_t last_code;
 
+enum {
+    RAW = 0x80,
+    REPEAT = 0x40,
+    REMEMBERED = 4,
+};
+
+static struct {
+    frame_header_t header;
+    uint32_t checksum;
+} earlier[REMEMBERED];
+
 static bool next_piece(void) {
     if (unread_length < 3) {
         return false;
@@ -29,11 +41,12 @@ static bool next_piece(void) {
     length = length < unread_length - 3 ? length : unread_length - 3;
     wire_position = 0;
     wire_length = length;
-    if (code & 0x80) {
+    if (code & RAW) {
         memcpy(&wire, unread + 3, length);
     } else {
-        wire.header = (frame_header_t){{MAGIC_0, MAGIC_1}, PROTOCOL_VERSION, code,
-                                       ++sequence,         (uint16_t)length, session};
+        uint16_t number = code & REPEAT ? (uint16_t)(sequence - code % REMEMBERED) : ++sequence;
+        wire.header = (frame_header_t){{MAGIC_0, MAGIC_1}, PROTOCOL_VERSION, code, number,
+                                       (uint16_t)length,   session};
         memcpy(wire.payload.bytes, unread + 3, length);
         uint32_t crc = crc32_update(0, &wire, sizeof wire.header + length);
         memcpy(wire.payload.bytes + length, &crc, sizeof crc);
@@ -64,6 +77,15 @@ static void check_reply(void) {
     uint32_t crc = crc32_update(0, &reply, sizeof reply.header + length);
     assert(reply.header.code >= STATUS_OK);
     assert(!memcmp(&crc, reply.payload.bytes + length, sizeof crc));
+    if (reply.header.code == STATUS_OK && !(last_code & RAW)) {
+        size_t place = reply.header.sequence % REMEMBERED;
+        const frame_header_t *kept = &earlier[place].header;
+        bool again = last_code & REPEAT && kept->code && kept->session == reply.header.session &&
+                     kept->sequence == reply.header.sequence;
+        assert(!again || earlier[place].checksum == crc);
+        earlier[place].header = reply.header;
+        earlier[place].checksum = crc;
+    }
     if (last_code == COMMAND_HELLO && length == sizeof session) {
         session = reply.payload.words[0];
     }
@@ -125,6 +147,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     wire_length = wire_position = 0;
     session = 1;
     sequence = 0;
+    memset(earlier, 0, sizeof earlier);
     milliseconds = button_reads = 0;
     firmware_run();
     return 0;

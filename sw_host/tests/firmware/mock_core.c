@@ -7,7 +7,7 @@
 // cycles for ever, "leak" sends the secret key, and "break" spoils every later key generation.
 // "upset slot" and "upset signature" flip a bit in the firmware's own copy. "long" sends a
 // signature that never seems to end. After "skip", the next LOAD_SECRET asks for no key. "retry"
-// spins in a second attempt.
+// spins in a second attempt. A message that starts with "slow" is taken with long pauses.
 //
 // The mock ends the program if it is given other parameters while a secret is inside. With
 // $MOCK_TRAPPED it starts as a trap would leave it: signing, with a secret inside. If it
@@ -24,7 +24,9 @@
 
 enum {
     MAX_N = 40,
-    CAPACITY = 4096
+    CAPACITY = 4096,
+    PAUSE_EVERY = 1000, // bytes
+    PAUSE_CYCLES = 100000,
 };
 
 typedef struct {
@@ -51,7 +53,7 @@ static cruet_core_error error;
 static cruet_core_item input, output;
 static size_t inputs_done, output_sent;
 static uint64_t fold;
-static uint32_t cycles;
+static uint32_t cycles, paused_until;
 static cruet_core_key key;
 static bool pending, skips, hung, broken, trapped;
 
@@ -191,7 +193,7 @@ uint32_t cruet_core_read(cruet_core *core, uint32_t offset) {
         return CRUET_CORE_VERSION_MAJOR << CRUET_CORE_VERSION_MAJOR_SHIFT |
                CRUET_CORE_VERSION_MINOR;
     case CRUET_CORE_REG_CYCLES:
-        return cycles += hung && spins() ? 1000 : 0;
+        return cycles += (hung && spins()) || cycles < paused_until ? 1000 : 0;
     case CRUET_CORE_REG_FOLD_LOW:
         return (uint32_t)fold;
     case CRUET_CORE_REG_FOLD_HIGH:
@@ -214,7 +216,7 @@ void cruet_core_write(cruet_core *core, uint32_t offset, uint32_t value) {
     if (offset == CRUET_CORE_REG_COMMAND) {
         command = value;
         error = CRUET_CORE_ERROR_NONE;
-        inputs_done = output_sent = cycles = 0;
+        inputs_done = output_sent = cycles = paused_until = 0;
         if (command == CRUET_CORE_COMMAND_ZEROIZE) {
             memset(items, 0, sizeof items);
             trapped = false;
@@ -233,7 +235,7 @@ void cruet_core_write(cruet_core *core, uint32_t offset, uint32_t value) {
 
 bool cruet_core_try_push(cruet_core *core, const cruet_core_beat *beat) {
     (void)core;
-    if (!input) {
+    if (!input || cycles < paused_until) {
         return false;
     }
     item_t *item = &items[input];
@@ -241,6 +243,9 @@ bool cruet_core_try_push(cruet_core *core, const cruet_core_beat *beat) {
         item->length += cruet_core_unpack(beat, item->bytes + item->length);
     }
     pending = false;
+    if (!beat->last && item->length % PAUSE_EVERY == 0 && !memcmp(item->bytes, "slow", 4)) {
+        paused_until = cycles + PAUSE_CYCLES;
+    }
     if (beat->last) {
         if (input == CRUET_CORE_ITEM_DIGEST) {
             items[CRUET_CORE_ITEM_MESSAGE] = *item;

@@ -1,5 +1,7 @@
 """The firmware's rules, with a mock core that can be made to fail."""
 
+import io
+import random
 import subprocess
 from contextlib import closing
 
@@ -19,7 +21,7 @@ from cruet.link import protocol
 from cruet.link.frames import Frame, take_frame
 from cruet.link.link import Link
 from cruet.link.ports import ProcessPort
-from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag, Status
+from cruet.link.protocol import Command, CoreError, DataFlag, Item, Operation, StartFlag, Status
 from cruet.sim.panel import Event
 from sim.tap import Tap
 from sw_host.tests import firmware
@@ -297,6 +299,57 @@ def test_data_must_be_whole_beats_of_the_item_asked_for(link):
     assert link.request(Command.DATA, data(Item.SEED, SEED))[0] == Status.OK
 
 
+def begin_a_message(link):
+    link.request(Command.START, start(Operation.LOAD_SECRET, TINY))
+    link.request(Command.DATA, data(Item.SECRET_KEY, SEED))
+    link.request(Command.START, start(Operation.SIGN))
+    link.request(Command.DATA, data(Item.RANDOM, SALT))
+
+
+def piece(contents, flags=0):
+    return Command.DATA, data(Item.MESSAGE, contents, flags)
+
+
+@pytest.mark.parametrize(
+    ("before", "taken"),
+    [
+        ([piece(bytes(8))], True),
+        ([piece(bytes(8)), piece(bytes(8), DataFlag.FOLLOWS), (Command.INFO, b"")], True),
+        ([], False),
+        ([piece(b"slow" * 300)], False),
+        ([piece(b"slow" * 300), piece(bytes(8), DataFlag.FOLLOWS)], False),
+        ([piece(bytes(8)), piece(b"odd")], False),
+        ([piece(bytes(8)), (Command.POLL, b"")], False),
+    ],
+    ids=["whole", "a run", "first", "in part", "refused", "malformed", "a poll"],
+)
+def test_data_that_was_sent_ahead_follows_only_a_piece_that_was_consumed_whole(link, before, taken):
+    begin_a_message(link)
+    for request in before:
+        link.request(*request)
+    status, _ = link.request(*piece(b"the end", DataFlag.FOLLOWS | DataFlag.LAST))
+    assert status == (Status.OK if taken else Status.OUT_OF_TURN)
+
+
+def test_a_core_that_pauses_gets_each_byte_of_a_message_once(port, cpu):
+    key, message = cpu.keygen(TINY).secret, b"slow" + random.Random(0).randbytes(4080)
+    signature = connect(port).sign(key, io.BytesIO(message), random=SALT, hash_on="device")
+    assert signature == cpu.sign(key, message, random=SALT)
+    assert Status.OUT_OF_TURN in [each.code for each in frames_of(port.received)]
+
+
+def test_a_host_that_sends_nothing_ahead_is_served_as_ever(port, cpu):
+    key, message = cpu.keygen(TINY, seed=SEED).secret, b"slow" + random.Random(0).randbytes(4080)
+    host = RawHost(port)
+    host.operate(Operation.LOAD_SECRET, {Item.SECRET_KEY: SEED}, words_for(TINY))
+    ending = host.operate(Operation.SIGN, {Item.RANDOM: SALT, Item.MESSAGE: message})
+    assert ending.items[Item.SIGNATURE] == cpu.sign(key, message, random=SALT)
+
+
+def frames_of(stream):
+    return list(iter(lambda: take_frame(stream), None))
+
+
 def exchange(port, request):
     """Send raw bytes, and return the next reply."""
     port.write(request)
@@ -338,6 +391,27 @@ def test_the_last_three_batches_are_answered_again_and_not_run_again(port):
     assert [exchange(port, each) for each in requests[:0:-1]] == replies[:0:-1]
 
 
+def test_the_last_three_steps_are_answered_again_and_not_run_again(port, link):
+    begin_a_message(link)
+    port.cost()
+    for request in (piece(bytes(8)), piece(bytes(16)), (Command.POLL, b""), piece(bytes(24))):
+        link.request(*request)
+    requests, replies = [each.encode() for each in frames_of(port.sent)], frames_of(port.received)
+    assert exchange(port, requests[0] + requests[1]) == replies[1]
+    assert [exchange(port, each) for each in requests[:0:-1]] == replies[:0:-1]
+
+
+def test_a_fault_wipes_the_replies_that_are_kept(port, link):
+    for _ in range(2):
+        begin_a_message(link)
+        status, _ = link.request(*piece(b"fault", DataFlag.LAST))
+    assert status == Status.FAULT
+    before_the_last = frames_of(port.sent)[-2].encode()
+    port.received.clear()
+    again = exchange(port, before_the_last)
+    assert (again.code, again.payload) == (Status.FAULT, b"")
+
+
 def test_a_slots_secret_never_crosses_the_link(port):
     device = connect(port)
     slot, public = device.keygen_slot(TINY, seed=SEED)
@@ -351,10 +425,13 @@ def test_another_version_of_the_protocol_is_told_ours(port):
 
 
 def as_fuzzer_input(sent):
-    frames = iter(lambda: take_frame(sent), None)
+    """After each DATA, it asks for the reply before that one again."""
     return b"".join(
-        bytes([each.code]) + len(each.payload).to_bytes(2, "little") + each.payload
-        for each in frames
+        bytes([each.code])
+        + len(each.payload).to_bytes(2, "little")
+        + each.payload
+        + b"\x41\0\0" * (each.code == Command.DATA)
+        for each in frames_of(sent)
     )
 
 
@@ -370,7 +447,7 @@ def sealed_session():
 
 
 @pytest.mark.parametrize("runs", [10_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
-def test_fuzzing_finds_nothing(port, tmp_path, runs):
+def test_fuzzing_finds_nothing(port, cpu, tmp_path, runs):
     device = connect(port)
     slot, public = device.keygen_slot(TINY, seed=SEED)
     device.verify(public, b"seed", device.sign(slot, b"seed", check=True, random=SALT))
@@ -382,6 +459,9 @@ def test_fuzzing_finds_nothing(port, tmp_path, runs):
     connect(port).verify(public, b"", bytes(44))
     connect(port).erase_slot(0)
     (tmp_path / "session").write_bytes(as_fuzzer_input(port.sent))
+    port.cost()
+    connect(port).sign(cpu.keygen(TINY, seed=SEED).secret, b"slow" * 700, hash_on="device")
+    (tmp_path / "window").write_bytes(as_fuzzer_input(port.sent))
     (tmp_path / "sealed").write_bytes(as_fuzzer_input(sealed_session()))
     (tmp_path / "raw").write_bytes(b"\x80\x10\x00" + Frame(Command.HELLO, 0, 1).encode())
 

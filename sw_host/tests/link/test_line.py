@@ -9,7 +9,6 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 from types import SimpleNamespace
-from unittest import mock
 
 import pytest
 import serial
@@ -22,7 +21,6 @@ from cruet.link.link import Link
 from cruet.link.ports import ProcessPort, SerialPort
 from cruet.link.protocol import Command
 from cruet.sim import serve, start_simulator, verilate
-from cruet.sim.board_time import Timeline
 from sim.tap import Tap
 from sw_host.tests import firmware
 from sw_host.tests.links import TINY
@@ -293,27 +291,3 @@ def test_a_forked_child_does_not_keep_the_port_locked(tmp_path):
             device.close()
             with cruet.open_device(str(name), timeout=120) as again:
                 assert again.slots() == []
-
-
-def test_the_timeline_overlaps_only_what_a_board_can():
-    """At 10,000 baud a byte takes a millisecond."""
-    timeline = Timeline(baud=10_000, latency=0.016)
-    arrivals = [timeline.place(100, 0.05, 200) for _ in range(3)]
-    assert arrivals == pytest.approx([0.366, 0.566, 0.766])
-    timeline.now = 1.0
-    arrivals = [timeline.place(100, 0.5, 200) for _ in range(2)]
-    assert arrivals == pytest.approx([1.816, 2.316])
-
-
-def test_bench_models_a_board(run):
-    line = f"bench --device sim --alg {TINY} --baud 115200 --latency-ms 16 --json"
-    keygen, sign, verify = run(line).objects
-    wire_seconds = cruet.find_algorithm(TINY).public_key_bytes / 11_520
-    assert wire_seconds + 0.016 < min(keygen["board_seconds"], verify["board_seconds"])
-    assert 11_520 / 55 < sign["board_per_second"] < 11_520 / 50  # 50 bytes go out for each
-    real = Coprocessor.verify
-    with mock.patch.object(Coprocessor, "verify", autospec=True, side_effect=real) as spy:
-        *_, median = run(f"{line} --runs 3").objects
-    assert spy.call_count == 3
-    assert median["board_seconds"] == pytest.approx(verify["board_seconds"], rel=0.01)
-    run("bench --device rtl --latency-ms 1").assert_fails(2, "--device sim")

@@ -1,5 +1,6 @@
-"""Operations on the RTL over a link that garbles, drops, repeats and cuts frames."""
+"""Operations on the RTL over a link that garbles, drops, repeats, reorders and cuts frames."""
 
+import itertools
 import random
 from collections import Counter
 from contextlib import closing, suppress
@@ -9,11 +10,17 @@ import pytest
 import cruet
 from cruet.link import link
 from cruet.link.frames import MAGIC, Frame, take_frame
+from cruet.link.ports import ProcessPort
 from cruet.link.protocol import Command, Status
 from cruet.sim import start_simulator
+from sw_host.tests import firmware
 from sw_host.tests.links import TINY, connect
 
 STRANGER = 0x5EED
+FAULTS = [
+    *("bit flipped", "bytes lost", "bytes inserted", "false start", "cut", "lost", "repeated"),
+    *("old frame", "overtaken"),
+]
 
 
 class FaultyPort:
@@ -30,6 +37,7 @@ class FaultyPort:
         self._random = random.Random(seed)
         self._arrived = bytearray()
         self._held_back = {"out": b"", "in": b""}
+        self._delayed = {"out": b"", "in": b""}
         self.now = 0.0
         self.fault_rate = 0.0
         self.faults = Counter()
@@ -72,12 +80,27 @@ class FaultyPort:
         return answer.removesuffix(refusal)
 
     def _spoil(self, direction, data):
-        if not data or self._random.random() >= self.fault_rate:
+        if not data:
             return data
+        late, self._delayed[direction] = self._delayed[direction], b""
+        if not (kind := self._choose_fault(direction)):
+            return data + late
+        self.faults[kind] += 1
+        spoiled = self._with_fault(kind, direction, data)
+        self._held_back[direction] = data
+        return spoiled + late
+
+    def _choose_fault(self, direction):
+        return self._random.choice(FAULTS) if self._random.random() < self.fault_rate else None
+
+    def _with_fault(self, kind, direction, data):
+        if kind == "overtaken":
+            self._delayed[direction] = data
+            return b""
         at = self._random.randrange(len(data))
         noise = self._random.randbytes(self._random.randrange(1, 40))
         flipped = bytes([data[at] ^ 1 << self._random.randrange(8)])
-        spoiled = {
+        return {
             "bit flipped": data[:at] + flipped + data[at + 1 :],
             "bytes lost": data[:at] + data[at + len(noise) :],
             "bytes inserted": data[:at] + noise + data[at:],
@@ -86,11 +109,21 @@ class FaultyPort:
             "lost": b"",
             "repeated": data + data,
             "old frame": self._held_back[direction] + data,
-        }
-        self._held_back[direction] = data
-        kind = self._random.choice(sorted(spoiled))
-        self.faults[kind] += 1
-        return spoiled[kind]
+        }[kind]
+
+
+class OneFault(FaultyPort):
+    """Spoils the frame that `plan` names by its kind of fault, its direction and its number."""
+
+    plan = (None, None, None)
+
+    def __init__(self, port):
+        super().__init__(port, seed=0)
+        self.passed = Counter()
+
+    def _choose_fault(self, direction):
+        self.passed[direction] += 1
+        return self.plan[0] if self.plan[1:] == (direction, self.passed[direction]) else None
 
 
 @pytest.mark.parametrize("operations", [150, pytest.param(1000, marks=pytest.mark.slow)])
@@ -133,7 +166,7 @@ def test_every_operation_ends_in_the_right_result_or_a_link_error(cpu, monkeypat
     print(dict(endings), dict(port.faults))
     assert endings["right"] > 0.7 * operations
     assert endings["error"] > 0.01 * operations
-    assert len(port.faults) == 10
+    assert len(port.faults) == len(FAULTS) + 2
 
 
 def test_a_batch_loses_no_signature_and_repeats_none(cpu, monkeypatch):
@@ -153,6 +186,54 @@ def test_a_batch_loses_no_signature_and_repeats_none(cpu, monkeypatch):
                     signatures.append(result.signature)
     assert signatures == [cpu.sign(pair.secret, each, random=salt) for each in messages]
     assert len(port.faults) >= 8
+
+
+@pytest.mark.parametrize("direction", ["out", "in"])
+@pytest.mark.parametrize("kind", ["lost", "bit flipped", "repeated", "overtaken"])
+def test_a_fault_at_any_place_in_a_window_changes_no_result(cpu, monkeypatch, kind, direction):
+    """The core pauses in the middle of the message, so some of what is sent ahead is refused."""
+    key, salt = cpu.keygen(TINY, seed=bytes(32)).secret, bytes(16)
+    message = b"slow" + random.Random(0).randbytes(4080)
+    with closing(ProcessPort([firmware.mock_device()])) as process:
+        port = OneFault(process)
+        monkeypatch.setattr(link, "time", port)
+        device = connect(port, timeout=10)
+        device.keep_warm = False
+        places = each_place(
+            port, kind, direction, lambda: device.sign(key, message, random=salt, hash_on="device")
+        )
+        assert set(places) == {cpu.sign(key, message, random=salt)}
+
+
+@pytest.mark.parametrize("direction", ["out", "in"])
+def test_a_key_survives_a_fault_at_any_place_on_its_way_out_and_in(cpu, monkeypatch, direction):
+    alg = TINY.replace("pkc-skc", "classic")
+    pair = cpu.keygen(alg, seed=bytes(32))
+    signature = cpu.sign(pair.secret, b"m")
+    with closing(start_simulator("rtl", None)) as simulator:
+        port = OneFault(simulator)
+        monkeypatch.setattr(link, "time", port)
+        device = connect(port, timeout=10)
+        device.keep_warm = False
+
+        def there_and_back():
+            made = device.keygen(alg, seed=bytes(32))
+            return made == pair and device.verify(made.public, b"m", signature)
+
+        for kind in ("lost", "overtaken"):
+            assert set(each_place(port, kind, direction, there_and_back)) == {True}
+
+
+def each_place(port, kind, direction, work):
+    """The results of `work`, with the fault on its first frame, on its second, and so on."""
+    for number in itertools.count(1):
+        port.plan = (kind, direction, number)
+        port.passed.clear()
+        port.faults.clear()
+        yield work()
+        if not port.faults:
+            assert number > 10
+            return
 
 
 def test_a_device_cut_off_in_mid_frame_answers_the_next_program():

@@ -86,6 +86,12 @@ def test_the_refusal_names_the_secret_to_rebuild_with(outdated, run, secret):
     run("info --device /old").assert_fails(3, f"{REBUILD}{secret})")
 
 
+def test_a_safe_device_that_has_no_window_for_data_is_refused_as_too_old():
+    device = ReleasedDevice(FIRST_INFO + bytes(8) + struct.pack("<2I", 3, 12_000_000))
+    with pytest.raises(cruet.DeviceError, match=re.escape(f"too old for this host; {REBUILD}")):
+        connect(device).info()
+
+
 def test_the_library_and_a_running_agent_refuse_a_released_device(outdated, cpu):
     pair, device = cpu.keygen(TINY), connect(outdated)
     calls = [

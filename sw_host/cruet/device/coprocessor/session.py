@@ -1,12 +1,14 @@
 """Commands and core operations over a link, which is reconnected after any mishap."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from cruet.crypto.algorithms import Algorithm
+from cruet.device.coprocessor.feed import DATA_BYTES, Feed
 from cruet.device.coprocessor.tracker import KeyTracker
 from cruet.device.tasks import Progress
 from cruet.device.turns import Turns
@@ -21,14 +23,10 @@ from cruet.hdl.parameters import parameter_words
 from cruet.link import constants, protocol
 from cruet.link.link import Link, Ticket
 from cruet.link.outdated import current_facts
-from cruet.link.protocol import Command, DataFlag, Item, RecordKind, Status, StepState
+from cruet.link.protocol import Command, Item, RecordKind, Status, StepState
 
 #: An input of the core: bytes, which it may ask for again, or pieces that can be read only once.
 Input = bytes | Iterator[bytes]
-
-_DATA_BYTES = (
-    (constants.MAX_PAYLOAD - protocol.Data.SIZE) // constants.BEAT_BYTES * constants.BEAT_BYTES
-)
 
 _CLOSE_SECONDS = 2.0
 
@@ -37,6 +35,9 @@ _STAND_ALONE = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.SELFTE
 
 #: These may interrupt an operation. They leave it alone or end it, and put no other in its place.
 _ALLOWED_MIDWAY = {Command.INFO, Command.SLOT_LIST, Command.ZEROIZE, Command.CLOSE}
+
+#: What a request gets that was sent ahead, if the operation has gone another way or has ended.
+_OVERTAKEN = {Status.OUT_OF_TURN, Status.NOT_OPEN}
 
 
 class ExpiredError(DeviceError):
@@ -122,7 +123,7 @@ class Session:
         self._refuse_midway(Command.BATCH)
         self._user = os.getpid()
         with self._reconnecting_on_failure():
-            return self._link.send_batch(batch)
+            return self._link.send_ahead(Command.BATCH, batch)
 
     def receive(self, ticket: Ticket) -> bytes:
         with self._reconnecting_on_failure():
@@ -142,31 +143,35 @@ class Session:
         if algorithm:
             request += instance_of(algorithm).pack()
         outcome, unread = Outcome(), dict(inputs)
-        feed = _Feed(Item.NONE, b"")
+        feed = Feed(Item.NONE, b"")
         with self._reconnecting_on_failure():
-            reply = self.command(Command.START, request)
+            replies: Iterable[bytes] = [self.command(Command.START, request)]
             while True:
-                step = protocol.Step.unpack(reply)
-                moved = _collect_records(reply[protocol.Step.SIZE :], outcome)
+                for reply in replies:
+                    step = protocol.Step.unpack(reply)
+                    moved = _collect_records(reply[protocol.Step.SIZE :], outcome)
+                    if step.state == StepState.DONE:
+                        continue  # to the refusals of any requests that were sent ahead
+                    feed.advance(step.consumed)
+                    with self.turns.midway():
+                        if moved:
+                            received = sum(map(len, outcome.items.values()))
+                            progress("key from the device", received, None)
+                        elif step.state == StepState.BUSY and not step.consumed:
+                            progress("computing", step.cycles, None)
+                        elif feed.length:
+                            progress("key to the device", feed.consumed, feed.length)
+                    if step.state == StepState.WANTS_ITEM:
+                        feed = Feed(step.item, _take_input(unread, step.item))
+
                 if step.state == StepState.DONE:
                     return outcome
-                feed.advance(step.consumed)
-                with self.turns.midway():
-                    if moved:
-                        progress("key from the device", sum(map(len, outcome.items.values())), None)
-                    elif step.state == StepState.BUSY and not step.consumed:
-                        progress("computing", step.cycles, None)
-                    elif feed.length:
-                        progress("key to the device", feed.sent, feed.length)
-
-                if step.state == StepState.BUSY:
-                    reply = self.command(Command.POLL)
-                    continue
-                if step.state == StepState.WANTS_ITEM:
-                    feed = _Feed(step.item, _take_input(unread, step.item))
-                with self.turns.midway():  # this may read a caller's file
-                    data = feed.request()
-                reply = self.command(Command.DATA, data)
+                if step.state != StepState.BUSY:
+                    replies = self._send_ahead(Command.DATA, feed.requests(), _took_a_whole_piece)
+                elif moved:
+                    replies = self._send_ahead(Command.POLL, repeat(b""), _has_more_to_send)
+                else:
+                    replies = [self.command(Command.POLL)]
 
     def close(self, *, wipe: bool) -> None:
         """With `wipe`, first have the device drop any secret that is in no slot."""
@@ -179,6 +184,27 @@ class Session:
             self._forget()
             self._user = None
             self._link.close()
+
+    def _send_ahead(
+        self, command: int, requests: Iterator[bytes], is_expected: Callable[[bytes], bool]
+    ) -> Iterator[bytes]:
+        """Yield replies, and keep the window full until one of them is not as expected."""
+        sent: deque[Ticket] = deque()
+        on_course = True
+        while True:
+            while on_course and len(sent) < constants.BATCH_WINDOW:
+                with self.turns.midway():  # this may read a caller's file
+                    request = next(requests, None)
+                if request is None:
+                    break
+                self._connect()
+                sent.append(self._link.send_ahead(command, request))
+            if not sent:
+                return
+            status, reply = self._link.receive(sent.popleft())
+            if on_course or status not in _OVERTAKEN:
+                yield _accepted(status, reply)
+                on_course = on_course and is_expected(reply)
 
     def _connect(self) -> protocol.Info:
         if not self._facts:
@@ -225,25 +251,13 @@ def _accepted(status: int, reply: bytes) -> bytes:
     return reply
 
 
-class _Feed:
-    """One input item, cut into DATA requests."""
+def _took_a_whole_piece(reply: bytes) -> bool:
+    step = protocol.Step.unpack(reply)
+    return step.state == StepState.WANTS_MORE and step.consumed == DATA_BYTES
 
-    def __init__(self, item: int, source: Input) -> None:
-        self._item = item
-        self._pieces = iter([source]) if isinstance(source, bytes) else source
-        self._pending = bytearray()
-        self.length = len(source) if isinstance(source, bytes) else None
-        self.sent = 0
 
-    def request(self) -> bytes:
-        while len(self._pending) <= _DATA_BYTES and (piece := next(self._pieces, None)) is not None:
-            self._pending += piece
-        flags = DataFlag.LAST if len(self._pending) <= _DATA_BYTES else 0
-        return protocol.Data(item=self._item, flags=flags).pack() + self._pending[:_DATA_BYTES]
-
-    def advance(self, consumed: int) -> None:
-        del self._pending[:consumed]
-        self.sent += consumed
+def _has_more_to_send(reply: bytes) -> bool:
+    return protocol.Step.unpack(reply).state == StepState.BUSY and len(reply) > protocol.Step.SIZE
 
 
 def _take_input(unread: dict[int, Input], item: int) -> Input:
