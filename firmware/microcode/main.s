@@ -35,6 +35,9 @@
 .include "common/p3.s"
 .include "common/load.s"
 .include "common/evaluate.s"
+.include "common/oil_product.s"
+.include "common/checksum.s"
+.include "common/warm.s"
 .include "common/wipe.s"
 .include "common/commands.s"
 

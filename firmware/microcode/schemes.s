@@ -22,15 +22,17 @@ sign_message:               uov_sign,                   mayo_sign
 verify_absorbed:            uov_verify,                 mayo_verify
 verify_host_hash:           uov_verify_hashed,          mayo_verify_hashed
 verify_last_message:        uov_verify_saved,           mayo_verify_digested
-expand_secret:              uov_expand,                 bad_parameters
 
-; For a secret key that is not compact, or has been expanded.
 ; Sets `placement` for matrices that are in key memory.
-place_matrices:             uov_place_matrices,         never
+place_matrices:             uov_place_matrices,         place_in_memory
+; For EXPAND of a compact secret key. The first sets `needed`, or refuses the key. The second queues
+; P1, from AES to the cells from `p1_at` on.
+count_warm_cells:           uov_count_expanded,         mayo_count_warm_cells
+store_p1:                   uov_store_p1,               mayo_store_band
+
+; For a secret key that is not compact.
 ; In KEYGEN, with the sponge at O: sends a key that does not fit, as it is made.
 send_streamed_secret:       uov_send_streamed_secret,   never
-; In KEYGEN, with P1 in key memory: makes the other matrices of a key that fits.
-complete_matrices:          uov_make_s,                 never
 ; These end EXPORT and LOAD_SECRET for a key that fits.
 export_expanded_secret:     uov_export_expanded,        never
 load_expanded_secret:       uov_load_expanded,          never

@@ -2,9 +2,10 @@
 package cruet_isa_pkg;
   localparam int REGISTERS = 64;
   localparam int REGISTER_BITS = 24;
-  localparam int PROGRAM_WORDS = 2048;
+  localparam int PROGRAM_WORDS = 2560;
   localparam int SCALAR_BYTES = 16384;
   localparam int COLUMN_PITCH = 385;
+  localparam int SCALAR_PITCH = 257;
   localparam int MAX_COLUMNS = 192;
   localparam int NOTES = 16;
   localparam int QUEUE_DEPTH = 16;
@@ -151,7 +152,8 @@ package cruet_isa_pkg;
     SINK_SPONGE = 3'd3,
     SINK_STATE = 3'd4,
     SINK_OUTPUT = 3'd5,
-    SINK_AES = 3'd6
+    SINK_AES = 3'd6,
+    SINK_COLUMN = 3'd7
   } sink_e;
 
   localparam int MAC_FLAGS = 0;

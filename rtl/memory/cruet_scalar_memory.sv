@@ -29,6 +29,9 @@ module cruet_scalar_memory
   if (SCALAR_READ_LATENCY != 2) begin : g_bad_latency
     $error("the registers here do not match SCALAR_READ_LATENCY");
   end
+  if (SCALAR_PITCH != 257) begin : g_bad_pitch
+    $error("a column's addresses, here and in the move planner, do not match SCALAR_PITCH");
+  end
 
   localparam int BANK_BITS = $clog2(BANKS);
   localparam int WORDS = SCALAR_BYTES / BANKS;
@@ -73,7 +76,13 @@ module cruet_scalar_memory
     logic [7:0] data;
     logic [8:0] stored, stored_q;
 
-    assign data = write_q.data[8*(bank%8)+:8];
+    // Byte t of a column is in the bank that it would have in a row, but t (SCALAR_PITCH - 1) higher.
+    logic [2:0] steps_q;
+    word_t in_row;
+
+    always_ff @(posedge clk_i) steps_q <= write_i.column ? 3'(bank) - write_i.addr[2:0] : '0;
+    assign in_row = wraps(bank, write_bank) ? write_next_q : write_word;
+    assign data   = write_q.data[8*(bank%8)+:8];
 
     cruet_ram #(
         .WIDTH     (9),
@@ -82,7 +91,7 @@ module cruet_scalar_memory
     ) u_ram (
         .clk_i,
         .write_i     (write_q.banks[bank%8] && among_eight(bank, write_bank)),
-        .write_addr_i(wraps(bank, write_bank) ? write_next_q : write_word),
+        .write_addr_i(in_row + word_t'(steps_q * ((SCALAR_PITCH - 1) / BANKS))),
         .write_data_i({^data, data}),
         .read_i,
         .read_addr_i (wraps(bank, bank_t'(read_addr_i)) ? read_next : read_word),

@@ -47,6 +47,7 @@ module cruet_move_planner
   endfunction
 
   logic running_q, last_word_q, permuted_q, nibbles_q, from_scalars_q, to_scalars_q, pads_q;
+  logic to_column_q;
   logic from_input_q, from_message_q, ends_with_item_q, uses_rate_q, uses_sponge_q, to_output_q;
   logic [11:0] word_q;
   logic [ 2:0] byte_q;
@@ -127,6 +128,7 @@ module cruet_move_planner
       pads_q <= move_i.pads;
       from_scalars_q <= move_i.source == SOURCE_SCALARS;
       to_scalars_q <= move_i.sink == SINK_SCALARS;
+      to_column_q <= move_i.column;
       from_message_q <= is_message;
       ends_with_item_q <= is_message || move_i.source == SOURCE_PIECE;
       from_input_q <= move_i.source inside {SOURCE_INPUT, SOURCE_MESSAGE, SOURCE_PIECE};
@@ -154,14 +156,16 @@ module cruet_move_planner
   assign sponge_status_o = {permuted_q ? 8'(STATE_BYTES) : position_q, position_q};
 
   // Where the chunk lies: in units within scalar memory, in bytes within anything else.
-  scalar_addr_t progress, from_scalar, to_scalar;
+  scalar_addr_t progress, to_progress, from_scalar, to_scalar;
   logic [7:0] offset;
   logic beat;
   logic [4:0] beat_word;
 
   assign progress = scalar_addr_t'({word_q, nibbles_q ? byte_q << 1 : byte_q});
+  // A column has under 256 bytes, so times SCALAR_PITCH is the count twice over.
+  assign to_progress = to_column_q ? scalar_addr_t'({2{progress[7:0]}}) : progress;
   assign from_scalar = from_q + (from_scalars_q ? progress : '0);
-  assign to_scalar = to_q + (to_scalars_q ? progress : '0);
+  assign to_scalar = to_q + (to_scalars_q ? to_progress : '0);
   assign offset = nibbles_q ? {word_q[5:0], byte_q[1:0]} : {word_q[4:0], byte_q};
   assign beat = offset[7:3] >= 5'(LANES / 8);
   assign beat_word = beat ? offset[7:3] - 5'(LANES / 8) : offset[7:3];

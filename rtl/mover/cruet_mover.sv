@@ -109,13 +109,14 @@ module cruet_mover
       .data_o     (data)
   );
 
-  logic from_scalars_q, from_cells_q, from_sponge_q, to_cells_q, pads_q, clear_q;
+  logic from_scalars_q, from_cells_q, from_sponge_q, to_cells_q, to_column_q, pads_q, clear_q;
 
   always_ff @(posedge clk_i) begin
     from_scalars_q <= move_i.source == SOURCE_SCALARS;
     from_cells_q   <= move_i.source == SOURCE_CELLS;
     from_sponge_q  <= move_i.source == SOURCE_SPONGE;
     to_cells_q     <= move_i.sink == SINK_CELLS;
+    to_column_q    <= move_i.column;
     pads_q         <= move_i.pads;
     clear_q        <= clear_sponge_i;
     started_q      <= !rst_i && !done_o && (started_q || start_i);
@@ -143,6 +144,7 @@ module cruet_mover
   always_comb out_write_o = write_to(SINK_OUTPUT, 1'b0);
   always_comb aes_write_o = write_to(SINK_AES, key_ends_q);
   assign scalar_write_o = '{
+          column: to_column_q,
           banks: sink == SINK_SCALARS ? chunk.keep : '0,
           addr: chunk.to,
           data: data

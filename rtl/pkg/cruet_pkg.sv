@@ -220,7 +220,8 @@ package cruet_pkg;
 
   typedef struct packed {
     source_e      source;
-    sink_e        sink;
+    sink_e        sink;         // never SINK_COLUMN, which is SINK_SCALARS with `column`
+    logic         column;
     value_t from;
     scalar_addr_t to;
     scalar_addr_t from_step;
@@ -272,8 +273,9 @@ package cruet_pkg;
 
   // Eight bytes of scalar memory from any address, in bank order: address a is in byte a mod 8.
   typedef struct packed {
-    logic [7:0]   banks;
+    logic column;  // the bytes lie SCALAR_PITCH apart
+    logic [7:0] banks;
     scalar_addr_t addr;
-    logic [63:0]  data;
+    logic [63:0] data;
   } scalar_write_t;
 endpackage

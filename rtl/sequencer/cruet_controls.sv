@@ -144,6 +144,7 @@ module cruet_controls
     move_o = '{
         source: source_e'(issue_i.flags[FIELD_SOURCE+:FIELD_SOURCE_BITS]),
         sink: sink_e'(issue_i.flags[FIELD_SINK+:FIELD_SINK_BITS]),
+        column: 1'b0,
         from : issue_i.a,
         to: scalar_addr_t'(issue_i.d),
         from_step: a_step_q,
@@ -155,6 +156,10 @@ module cruet_controls
         joined: move_flags.is_joined,
         pads: issue_i.opcode == OP_PAD
     };
+    if (move_o.sink == SINK_COLUMN) begin
+      move_o.sink   = SINK_SCALARS;
+      move_o.column = 1'b1;
+    end
     // Between two places in scalar memory nothing is packed.
     if (move_o.source == SOURCE_SCALARS && move_o.sink == SINK_SCALARS) move_o.elements = 1'b0;
     // `pad` is a move of one byte. Its other fields are zero, so it has one record and reads a

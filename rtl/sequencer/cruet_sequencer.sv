@@ -5,7 +5,6 @@
 // taken branch costs three cycles. Registers hold addresses and sizes, never a secret.
 module cruet_sequencer
   import cruet_isa_pkg::*;
-  import cruet_microcode_pkg::*;
   import cruet_regs_pkg::*;
   import cruet_pkg::*;
 (
@@ -21,14 +20,9 @@ module cruet_sequencer
   typedef logic [$clog2(PROGRAM_WORDS)-1:0] pc_t;
   typedef logic [$clog2(REGISTERS)-1:0] index_t;
 
-  (* rom_style = "block" *) logic [31:0] rom[PROGRAM_WORDS];
-  initial begin
-    for (int i = 0; i < PROGRAM_WORDS; i++) rom[i] = i < MICROCODE_WORDS ? MICROCODE[i] : '0;
-  end
-
   logic advance, taken, fetched_q, valid_q;
   pc_t pc_q, next_pc_q, link_q, target_q, target;
-  logic [31:0] word_q;
+  logic [31:0] word;
 
   // Decode.
   decoded_t decoded;
@@ -36,12 +30,12 @@ module cruet_sequencer
   value_t immediate;
 
   assign decoded = decode(
-      word_q[FIELD_OPCODE+:FIELD_OPCODE_BITS], word_q[FIELD_FUNCTION+:FIELD_FUNCTION_BITS]
+      word[FIELD_OPCODE+:FIELD_OPCODE_BITS], word[FIELD_FUNCTION+:FIELD_FUNCTION_BITS]
   );
-  assign d_index = word_q[FIELD_D+:FIELD_D_BITS];
-  assign a_index = word_q[FIELD_A+:FIELD_A_BITS];
-  assign b_index = word_q[FIELD_B+:FIELD_B_BITS];
-  assign immediate = value_t'(signed'(word_q[FIELD_IMM+:FIELD_IMM_BITS]));
+  assign d_index = word[FIELD_D+:FIELD_D_BITS];
+  assign a_index = word[FIELD_A+:FIELD_A_BITS];
+  assign b_index = word[FIELD_B+:FIELD_B_BITS];
+  assign immediate = value_t'(signed'(word[FIELD_IMM+:FIELD_IMM_BITS]));
 
   (* ram_style = "distributed" *) value_t registers[REGISTERS];
   value_t d_read_q, a_read_q, b_read_q, immediate_q, result;
@@ -50,7 +44,12 @@ module cruet_sequencer
   index_t d_index_q;
   logic [1:0] age_q;
 
-  always_ff @(posedge clk_i) if (advance) word_q <= rom[pc_q];
+  cruet_program_rom u_rom (
+      .clk_i,
+      .read_i(advance),
+      .addr_i(pc_q),
+      .word_o(word)
+  );
 
   // An instruction of several cycles writes in each, and its last value stays.
   logic writing;

@@ -294,6 +294,7 @@ module cruet_solver
   assign entries_shift = -solution_i[2:0];
 
   assign unknowns_o = '{
+          column: 1'b0,
           banks: banks_q,
           addr: solution_q,
           data: 64'({2{repeated_entries}} >> 8 * entries_shift)

@@ -155,7 +155,7 @@ module array_with_memories
   ) u_scalar_memory (
       .clk_i,
       .rst_i,
-      .write_i       (solving ? unknowns : {{8{write_scalars_i}}, addr_i, data_i[63:0]}),
+      .write_i       (solving ? unknowns : {1'b0, {8{write_scalars_i}}, addr_i, data_i[63:0]}),
       .read_i        (read_scalars_i || reads_scalars),
       .wide_i        (!read_scalars_i),
       .read_addr_i   (read_scalars_i ? addr_i : scalars_addr),

@@ -63,9 +63,10 @@ class Core:
         return core
 
     def load(self, program):
-        rom = self.dut.g_legal.u_engine.u_sequencer.rom
+        rom = self.dut.g_legal.u_engine.u_sequencer.u_rom
+        low = len(rom.low)
         for address, word in enumerate([*program.words, 0][: symbols()["PROGRAM_WORDS"]]):
-            rom[address].value = word
+            (rom.low[address] if address < low else rom.high[address - low]).value = word
 
     async def _on_bus(self, transfer):
         """Pauses cost a Python call each cycle, so they are on only during a transfer."""

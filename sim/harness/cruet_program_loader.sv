@@ -5,6 +5,9 @@ module cruet_program_loader (
     input logic start_i,
     input logic working_i
 );
+  localparam int LOW_WORDS = 2 ** ($clog2(cruet_isa_pkg::PROGRAM_WORDS) - 1);
+
+  logic [31:0] words[cruet_isa_pkg::PROGRAM_WORDS];
   string path;
   longint limit = 0, cycles_q = 0;
   logic loaded_q = 0;
@@ -13,7 +16,11 @@ module cruet_program_loader (
 
   always @(posedge clk_i) begin
     if (start_i && !loaded_q && $value$plusargs("program=%s", path)) begin
-      $readmemh(path, cruet_engine.u_sequencer.rom);
+      $readmemh(path, words);
+      foreach (words[i]) begin
+        if (i < LOW_WORDS) cruet_engine.u_sequencer.u_rom.low[i] = words[i];
+        else cruet_engine.u_sequencer.u_rom.high[i-LOW_WORDS] = words[i];
+      end
       loaded_q <= 1'b1;
     end
     cycles_q <= start_i ? 0 : cycles_q + longint'(loaded_q && working_i);

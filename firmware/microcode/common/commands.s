@@ -57,9 +57,3 @@
     li      evaluate, evaluate_from_stream
     jump    verify_last_message
 .endproc
-
-.proc expand
-    expect_key KEY_SECRET
-    beqz    secret_compact, bad_parameters
-    jump    expand_secret
-.endproc

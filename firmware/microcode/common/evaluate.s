@@ -20,12 +20,13 @@
     halt    ERROR_INVALID_SIGNATURE
 .endproc
 
-; An expanded key has k = 1.
 .proc evaluate_from_memory
 .in     rows
     shape   n, n
     steps   1, 0, 1
-    mac.shrink.packed rows, 0, signature
+    set     ROUNDS, k, 0
+    nest    n, 0, n
+    mac.shrink.packed.nested rows, 0, signature
     ret
 .endproc
 
@@ -41,7 +42,7 @@
     add     vector, signature, v
     mov     left, k
 .p3:
-    mac.shrink.packed product, 0, vector
+    mac.shrink.packed product, kept_p3, vector
     add     product, product, n
     add     vector, vector, n
     loop    left, .p3

@@ -51,7 +51,7 @@
 .placed:
     call    make_p3
     beqz    oil_cells, .done
-    call    complete_matrices
+    call    make_s
 .done:
     seti    KEY, KEY_GENERATED
     halt    ERROR_NONE

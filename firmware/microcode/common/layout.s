@@ -2,6 +2,7 @@
 ; Each scheme's layout.s has the rest.
 
 .equ MAX_VINEGAR,   (COLUMN_PITCH - 1) // 2     ; two blocks of P1 share the pitch
+.equ MOST_VARIABLES, MAX_VINEGAR + MAX_COLUMNS
 
 ; ---- Registers ----
 
@@ -26,7 +27,8 @@
 .kept evaluate_loaded                   ; the procedure that suits a public key's form
 
 ; Left by one operation for the next.
-.kept kept_p3                   ; where KEYGEN left P3 for EXPORT, or 0 if it has been sent
+.kept kept_p3                   ; where KEYGEN left P3 for EXPORT, or 0 if it has been sent;
+                                ; where a compact public key has it, or 0 if it cannot be warm
 .kept may_check                 ; 1 after a signature
 
 ; Handed from procedure to procedure within an operation.
@@ -36,8 +38,11 @@
 .shared message_state           ; where the sponge after M is, as a MESSAGE_ value
 .shared rows                    ; for each vector, its product with each row of a matrix
 .shared ring                    ; where rows of a matrix pass through on their way to the array
+.shared vinegar_cells           ; w in pieces, to which the array adds O x
 .shared system                  ; the columns of the linear system
 .shared x                       ; its solution, in scalar memory
+.shared needed                  ; cells, for a key and its working space
+.shared p1_at                   ; where EXPAND puts a secret key's P1
 .shared right                   ; the right-hand side of the linear system
 
 .equ MESSAGE_IN_SPONGE, 0
@@ -63,9 +68,10 @@
 ;
 ; A loaded key lies below `work`:
 ;
-;   secret              any matrices that the scheme keeps, then O, with o cells for each piece
+;   secret, a seed      O, with o cells for each piece
+;   secret, in memory   P1, S by columns, O, and a checksum
 ;   public, expanded    one packed triangle of side n
-;   public, compact     P3
+;   public, compact     P3; or, if they fit, that triangle and a checksum, which EXPAND completes
 ;
 ; Verifying and CHECK use, from `work` on: RESULT_CELLS, k n `rows`, and then the `ring`. Once that
 ; is spent, the scheme has its `list_cells` there, and n more.

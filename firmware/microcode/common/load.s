@@ -8,6 +8,16 @@
     jump    choose_placement
 .endproc
 
+; A secret key whose matrices are in key memory.
+.proc place_in_memory
+.out    placement
+    add     oil_cells, p1_cells, p2_cells
+    mul     work, pieces, o
+    add     work, work, oil_cells
+    addi    work, work, 1                       ; the checksum
+    ret
+.endproc
+
 .proc load_secret
     call    configure
     call    plan_secret_key
@@ -24,25 +34,32 @@
 .endproc
 
 .proc load_public
-.out    evaluate_loaded, work
-.local  needed
+.out    evaluate_loaded, work, kept_p3
+.local  needed, room, below_p3
     call    configure
     li      key_loaded.kind, KEY_PUBLIC
+    li      kept_p3, 0
+    add     below_p3, p1_cells, p2_cells
     beqz    public_compact, .expanded
 
     verifier_cells needed
     add     needed, needed, p3_cells
-    blt     top, needed, .streams
+    sub     room, top, needed
+    blt     room, 0, .streams
     li      evaluate_loaded, evaluate_from_seed
     mov     work, p3_cells
+    bge     below_p3, room, .placed             ; EXPAND could not fit P1, P2 and a checksum
+    mov     kept_p3, below_p3
+    add     work, work, below_p3
+    addi    work, work, 1
+.placed:
     open    ITEM_PUBLIC_KEY
     move    scalars[PUBLIC_SEED], input, PUBLIC_SEED_BYTES
-    read_cells 0, p3_cells
+    read_cells kept_p3, p3_cells
     jump    .read
 
 .expanded:
-    add     work, p1_cells, p2_cells
-    add     work, work, p3_cells
+    add     work, below_p3, p3_cells
     add     needed, work, n
     bge     needed, top, .streams
     li      evaluate_loaded, evaluate_from_memory
@@ -75,11 +92,13 @@
     halt    ERROR_NONE
 .endproc
 
-; The scalars with which a product only adds cells up.
+; The scalars with which a product only adds cells up: `count` pairs of them.
 .proc write_ones
 .in     count
+.local  two
+    li      two, 2
     shape   count, 0
-    steps   1, 0, 0
-    move.records scalars[ONES], value[1], 1
+    steps   two, 0, 0
+    move.records scalars[ONES], value[0x0101], two
     ret
 .endproc

@@ -48,6 +48,10 @@
     move.records cells[\first], input, cell_bytes
 .endm
 
+.macro fold_run, first
+    move.records.joined test, cells[\first], cell_bytes
+.endm
+
 .macro read_cells, first, count
     shape   \count, 0
     steps   1, 0, 0

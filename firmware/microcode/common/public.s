@@ -60,17 +60,24 @@
     move.records sponge, cells[\first], cell_bytes
 .endm
 
-; SHAKE256 of the public key, from what the core really holds.
+; SHAKE256 of the public key, from what the core really holds. A warm key is named by its compact
+; form, which leaves out P1 and P2, so it has no fingerprint unless their checksum is right.
 .proc fingerprint
-.local  streaming
+.local  streaming, cold, damaged
     expect_key KEY_PUBLIC
     li      streaming, evaluate_from_stream
     beq     evaluate_loaded, streaming, out_of_sequence
     beqz    public_compact, .expanded
+    li      cold, evaluate_from_seed
+    beq     evaluate_loaded, cold, .compact
+    call    test_checksum, cells=work
+    get     damaged, ANY
+    bnez    damaged, out_of_sequence
+.compact:
     move    sponge, scalars[PUBLIC_SEED], PUBLIC_SEED_BYTES
     shape   p3_cells, 0
     steps   0, 1, 0
-    absorb_run 0
+    absorb_run kept_p3
     jump    .absorbed
 .expanded:
     walk_expanded_public absorb_run

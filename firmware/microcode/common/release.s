@@ -42,15 +42,15 @@
     ret
 .endproc
 
-; `random` is where `read_random` kept R. Two runs from a seed never have the same `work`, or a bit
-; that is stuck in key memory would spoil both alike.
+; `random` is where `read_random` kept R. Two runs never have the same `work`, or a bit that is stuck
+; in key memory would spoil both alike, unless `keeps_work` says that the second reads the first's.
 .proc prepare_rerun
-.in     attempt, random
+.in     attempt, random, keeps_work
 .out    attempt, rerun, configuration, placement
 .local  first_work, shift, elements
     mov     first_work, work
     call    settle
-    bnez    oil_cells, .placed
+    bnez    keeps_work, .placed
 
     ; The first run was 0 or WORK_SHIFT above `work`, and this one takes the other. WORK_SHIFT is
     ; one bit, which the sum flips with no branch, so that every count is the same.

@@ -36,6 +36,6 @@
 .endproc
 
 .proc mayo_write_constants
-    li      write_ones.count, MAYO_ONES_BYTES
+    li      write_ones.count, MAYO_ONES_BYTES // 2
     jump    write_ones
 .endproc

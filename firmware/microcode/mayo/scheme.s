@@ -6,5 +6,7 @@
 .include "whip.s"
 .include "sign.s"
 .include "sweep.s"
+.include "band.s"
+.include "linear_part.s"
 .include "system.s"
 .include "verify.s"

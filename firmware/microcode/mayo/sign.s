@@ -36,14 +36,15 @@
 .run:
     addi    system, work, RESULT_CELLS
 .attempt:
+    bnez    oil_cells, .warm
     call    sweep_rows
+    call    n_from_table
+.multiplied:
     set     ATTEMPTS, attempt, 1
     add     right, system, unknowns
-    call    make_n
     call    make_system
     seti    OUTPUT, ITEM_SIGNATURE              ; these start while the array finishes
     li      x, SOLUTION
-    call    oil_to_cells, first=0, count=o, left=v
     bnez    rerun, .test_equations
 .solve:
     solve   x, system, unknowns
@@ -58,8 +59,14 @@
     call    check_vectors
     beqz    check_vectors.differing, .withhold
     call    publish_fold
-    call    prepare_rerun, random=MAYO_RANDOM
+    call    prepare_rerun, random=MAYO_RANDOM, keeps_work=0
+    beqz    oil_cells, .run
+    call    confirm_warm_key
     jump    .run
+.warm:
+    call    multiply_band
+    call    n_from_memory
+    jump    .multiplied
 .wide:
     call    add_free_values
     li      x, FREE
@@ -71,26 +78,17 @@
     jump    .solve
 .endproc
 
-; The w_i and r, from SHAKE256(digest, salt, seed, counter). The first attempt finds the host's
-; randomness in the salt's place, and hashes that to make the salt.
-.proc mayo_draw_vinegar
-.in     attempt
-.local  counter, at
-    addi    counter, seed_bytes, SEED
-    bnez    attempt, .salted
-    call    hash_from_digest, end=counter
-    .declassify the salt is part of the signature
-    move    scalars[salt], sponge, salt_bytes
-.salted:
-    move    scalars[counter], value[attempt], 1
-    addi    hash_from_digest.end, counter, 1
-    call    hash_from_digest
-    li      at, VINEGAR
-    shape   k, 0
-    steps   v, 0, 0
-    move.elements.records scalars[at], sponge, v
-    move.elements scalars[FREE], sponge, unknowns
-    ret
+; Between the two runs. Both would use a damaged matrix alike, so the checksum must be right. The
+; same goes for O in scalar memory, so the second run draws its own.
+.proc confirm_warm_key
+.local  oil_part
+    mul     oil_part, pieces, o
+    add     test_checksum.cells, oil_cells, oil_part
+    addi    test_checksum.cells, test_checksum.cells, 1
+    rewind_to_oil
+    call    test_checksum
+    call    mayo_squeeze_oil
+    jump    expect_zero_fold
 .endproc
 
 ; Adds the solution to r, a cell at a time.
@@ -115,27 +113,24 @@
 
 ; s_i = w_i + O x_i, then x_i. Leaves CHECKING on.
 .proc assemble_signature
-.in     x
-.local  from, to, left, length, oil_piece, sums, oil_part
+.in     x, vinegar_cells
+.local  sums, to, left, length, oil_piece, oil_part
     shape   k, o
-    li      from, VINEGAR
-    mov     to, signature
-    add     oil_part, signature, v
-    mov     left, v
+    mov     sums, vinegar_cells
     mov     oil_piece, oil_cells
-    addi    sums, work, RESULT_CELLS
+    mov     to, signature
+    mov     left, v
 .piece:
-    min     length, left, m
-    steps   1, v, 0
-    move.elements.records cells[sums], scalars[from], length
     steps   1, 0, o
     mac.acc sums, oil_piece, x
-    steps   n, o, 0                             ; the x_i, while that product is on its way
+    add     oil_part, signature, v              ; the x_i, while that product is on its way
+    steps   n, o, 0
     move.records scalars[oil_part], scalars[x], o
+    min     length, left, m
     steps   n, 1, 0
     move.elements.records scalars[to], cells[sums], length
+    add     sums, sums, k
     add     oil_piece, oil_piece, o
-    add     from, from, length
     add     to, to, length
     sub     left, left, length
     bnez    left, .piece
@@ -145,6 +140,7 @@
 
 ; No w_i may be zero. Counts the s_i that differ from their w_i: with none, s would give w away.
 .proc check_vectors
+.in     pitch
 .out    differing
 .local  w, s, left, any, differs
     li      w, VINEGAR
@@ -161,7 +157,7 @@
     .declassify 0 only after a fault, or if the signature's own x_i is zero
     get     differs, FOLD_ANY
     add     differing, differing, differs
-    add     w, w, v
+    add     w, w, pitch
     add     s, s, n
     loop    left, .vector
     ret

@@ -57,13 +57,15 @@
 ; products are still queued on return.
 .proc sweep_rows
 .in     system, attempt
-.out    rows, ring
-.local  row_cells, room, most, later_rows, block_size, half, row, present_rows, next_rows
+.out    rows, vinegar_cells, ring, pitch
+.local  after_rows, room, most, later_rows, block_size, half, row, present_rows, next_rows
 .local  terms, corner, sums, scalars, pending
     hash_seed
+    mov     pitch, v
     add     rows, system, p2_cells
-    mul     row_cells, k, v
-    add     ring, rows, row_cells
+    mul     after_rows, k, v
+    add     after_rows, after_rows, rows
+    lay_out_vinegar after_rows
     skew_ring system
 
     ; The block is the tallest power of two, up to MOST_BLOCK_ROWS, whose `half` of the ring fits.
@@ -84,6 +86,7 @@
     call    fetch_p2_rows, at=system, count=block_size
     call    fetch_p1_rows, row=0, end=block_size, buffer=ring, offset=0
     call    mayo_squeeze_oil
+    call    oil_to_cells, first=0, count=o, left=v
     li      row, 0
     mov     next_rows, block_size
 
@@ -125,7 +128,11 @@
 .draw:
     call    fetch_p2_rows, count=next_rows
     call    fetch_p1_rows                       ; early; the call above then finds nothing to do
-    call    mayo_draw_vinegar
+    call    hash_vinegar
+    shape   k, 0
+    steps   v, 0, 0
+    move.elements.records scalars[VINEGAR], sponge, v
+    move.elements scalars[FREE], sponge, unknowns
     walk_block
     jump    .drawn
 .endproc

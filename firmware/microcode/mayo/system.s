@@ -13,58 +13,6 @@
 ;   y   = t + the sum over the pairs of z^l(i, j) times both halves
 ;   A_i = the sum over j of z^l(i, j) N_j,  where l(j, i) = l(i, j)
 
-; N_j is kept as two addends side by side: a product takes both in the cycle that it needs for one.
-; So addend a of column c of N_j is cell n_cells + c n_step + ADDENDS j + a.
-.equ ADDENDS, 2
-.shared n_cells
-.shared n_step                  ; ADDENDS k
-
-; N_j = w_j^T (P1 O + P2) + (P1 w_j)^T O, which needs no column of P1. `sweep_rows` has left the
-; first bracket at `system` and the second at `rows`. The target is hashed while the array works.
-; The last product is still queued on return.
-.proc make_n
-.in     system, rows, ring
-.out    n_cells, n_step
-.local  addends, vinegar, oil_lambda, second_addends
-    add     n_cells, ring, list_cells
-    add     n_cells, n_cells, n
-    add     n_step, k, k
-    li      addends, ADDENDS
-    li      vinegar, VINEGAR
-
-    ; Addend 0 of N_j, column c = column c of (P1 O + P2), times w_j. A round is one j.
-    set     ROUNDS, k, 0
-    shape   o, v
-    steps   n_step, v, 0
-    nest    addends, 0, v
-    wait_mac 0
-    mac.nested n_cells, system, vinegar
-    call    hash_target
-    beqz    hash_target.lambda, .second_addends
-
-    ; Round 3 adds lambda . s_j to each u(0, j). With lambda cut into v cells and o, that is
-    ;
-    ;   lambda_v . w_j  +  (lambda_v^T O + lambda_o) x_j
-    ;
-    ; P1 w_0 gains lambda_v, which brings the first term into a half of u(0, j), and the second into
-    ; addend 1 of N_0. Addend 0 gains lambda_o.
-    wait_fill 0
-    add_linear_term rows, 1, hash_target.lambda, v
-    add     oil_lambda, hash_target.lambda, v
-    wait_mac 1                                  ; for addend 0
-    add_linear_term n_cells, n_step, oil_lambda, o
-
-.second_addends:
-    ; Addend 1 of N_j, column c = P1 w_j, times column c of O.
-    shape   o, v
-    steps   n_step, 0, v
-    nest    addends, v, 0
-    addi    second_addends, n_cells, 1
-    wait_mac 1                                  ; for lambda_v
-    mac.nested second_addends, rows, oil
-    ret
-.endproc
-
 ; Each A_i is summed by Horner's rule, all in one walk over the pairs from the highest exponent to
 ; the lowest. `pair` is the exponent plus 1. A block has a turn in each pair that it belongs to, and
 ; note i holds `pair` as it was at A_i's last turn, or 0 before its first. So at any time
@@ -72,13 +20,14 @@
 ;   z^(note i - 1) times block i = the terms of A_i so far
 
 ; A turn: block `to` = z^gap times itself + N_`from`, where `gap` is the fall of the exponent since
-; its last turn. A first turn leaves for the `start_block_of_a` that has the same two labels.
+; its last turn. A first turn leaves for the `start_block_of_a` that has the same two labels. `to`
+; and `from` are i and j, in either order.
 ;
 ; The last turn must have finished, since this one reads its result. Each of the `gap` pairs after
 ; it, this one included, has queued two halves. So it is over once at most 2 gap are unfinished.
 .macro add_to_block, to, from, first_turn, done
 .local block, addends_of_n, last_turn, gap, queued_since
-    mul     block, \to, o
+    andi    block, both_\to, 255
     add     block, block, system
     add     addends_of_n, n_cells, \from
     add     addends_of_n, addends_of_n, \from
@@ -105,27 +54,29 @@
     jump    @start
 .endm
 
-; Makes A in the place of P1 O + P2, and queues `right`. The halves are listed in the same walk,
+; Makes A at `system`, and queues `right`. The halves are listed in the same walk,
 ; which gives the array other work while a block is on its way back to memory.
 .proc make_system
-.in     system, right, rows, ring, n_cells, n_step
-.local  addends, ones, note, vinegar, at_i, at_j, unfinished_block, final_turn, terms, weights
-    mov     note, k
-.forget:
-    addi    note, note, -1
-    exchange zero, note, 0
-    bnez    note, .forget
+.in     system, right, rows, ring, pitch, n_cells, n_step, addends
+.local  ones, note, vinegar, at_i, at_j, unfinished_block, final_turn, terms, weights
+.local  both_pitches, both_i, both_j, later
+    ; On 16 rows the program sets this loop's pace. So one `mul` gives both of an index's offsets:
+    ; i o, which is under 256, in its low byte, and i `pitch` above that.
+    mul     both_pitches, pitch, 256
+    add     both_pitches, both_pitches, o
     li      vinegar, VINEGAR
     start_pairs
-    li      addends, ADDENDS
     li      ones, ONES
     steps   1, n_step, 0                        ; of a turn; a half is one product, and needs none
+    wait_mac 1                                  ; for `rows`
 
 .pair:
     ; The halves are (P1 w_i) . w_j and (P1 w_j) . w_i.
     read_pair
-    mul     at_i, i, v
-    mul     at_j, j, v
+    mul     both_i, i, both_pitches
+    mul     both_j, j, both_pitches
+    shri    at_i, both_i, 8
+    shri    at_j, both_j, 8
     shape   1, v
     list_half first_half, vinegar, at_i, at_j
     add     second_half, first_half, pairs
@@ -139,17 +90,22 @@
     addi    first_half, first_half, 1
     loop    pair, .pair
 
-    whip_lists ones
+    whip_lists ones, 1                          ; a turn has followed the last halves
 
     ; A_i = z^(note i - 1) times block i, which a product of no terms gives.
     shape   o, 0
     steps   1, 0, 0
     mov     unfinished_block, system
     li      note, 0
+    li      later, 0                            ; products that follow the whipping
+    wait_mac 1                                  ; for the turns
 .catch_up:
     exchange final_turn, note, 0
     set     SHIFT, final_turn, -1
+    beq     final_turn, 1, .caught_up
     mac.acc.shift unfinished_block, 0, 0
+    addi    later, later, 1
+.caught_up:
     add     unfinished_block, unfinished_block, o
     addi    note, note, 1
     blt     note, k, .catch_up
@@ -161,12 +117,13 @@
     ;   cells, from `work`      t   whipped list   whipped list   the k o columns of A
     ;   scalars                 1   1              1              r, at FREE
     li      terms, RESULT_CELLS
-    beq     unknowns, m, .counted               ; a square system has no use for r
+    beq     unknowns, m, .counted               ; a square system has no use for r, or yet for A
     add     terms, terms, unknowns
+    li      later, 0
 .counted:
     li      weights, FREE - RESULT_CELLS
     shape   1, terms
-    wait_mac 0
+    wait_mac later
     mac     right, work, weights
     ret
 

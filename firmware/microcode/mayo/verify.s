@@ -50,7 +50,7 @@
     loop    pair, .pair
 
     li      ones, ONES
-    whip_lists ones
+    whip_lists ones, 0
     shape   1, RESULT_CELLS
     wait_mac 0
     mac     work, work, ones

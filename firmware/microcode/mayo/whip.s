@@ -28,14 +28,14 @@
     mac     \half, its_rows, its_vector
 .endm
 
-; Queues both sums, once all that is queued has finished. By Horner's rule, a list u_0, u_1, ...
+; Queues both sums, once only `later` products are unfinished. By Horner's rule, a list u_0, u_1, ...
 ; gives (u_0 z + u_1) z + ..., so its last entry has the exponent 0.
-.macro whip_lists, ones
+.macro whip_lists, ones, later
 .local lists, whipped
     li      lists, LISTS
     shape   lists, pairs
     steps   1, pairs, 0
     addi    whipped, work, 1
-    wait_mac 0
+    wait_mac \later
     mac.horner whipped, ring, \ones
 .endm

@@ -1,8 +1,8 @@
-; Guards a secret key whose matrices are in key memory, which has no parity.
+; The check of a signature whose key is in key memory, with a checksum after it.
 ;
-; The cell after the key holds the sum of all its cells. Signing multiplies P1 and S by w, and the
-; check multiplies them by w + 1, where 1 is all ones. The two sets of products must add up to the
-; sum of P1 and S. So one more pass finds both a damaged cell and a wrong product, whatever w is.
+; Signing multiplies P1 and S by w, and the check multiplies them by w + 1, where 1 is all ones. The
+; two sets of products must add up to the sum of P1 and S, which the checksum gives. So one more
+; pass finds both a damaged cell and a wrong product, whatever w is.
 ;
 ; The check's cells follow `rows`, so that one product can add up a run of them:
 ;
@@ -15,49 +15,6 @@
 ;   right               1       t + w^T P1 w + L x, and after it w in pieces
 ;
 ; Without a fault, the cells from `shifted_rows` to `right` add up to zero.
-
-.equ SUMMED_CELLS,  127         ; at a time; odd, so that no flipped address keeps a cell's weight
-
-; Adds `count` sums over the key that starts at `at` to the cells from `sums` on. The weights of
-; each sum start one scalar after those of the last.
-.proc sum_key
-.in     at, sums, count, weights
-.local  left, length
-    addi    left, work, -1
-    li      length, SUMMED_CELLS
-    steps   1, 0, 1
-.cells:
-    lower   length, left
-    shape   count, length
-    wait_mac 0
-    mac.acc sums, at, weights
-    add     at, at, length
-    sub     left, left, length
-    bnez    left, .cells
-    wait_mac 0
-    ret
-.endproc
-
-; Every piece is a whole cell here, since a sum must not take in undefined bytes.
-.proc whole_oil_to_cells
-    mul     oil_to_cells.left, pieces, m
-    li      oil_to_cells.first, 0
-    mov     oil_to_cells.count, o
-    jump    oil_to_cells
-.endproc
-
-; Completes a key, and leaves CHECKING on. O is copied again after the sum, so that a bad copy
-; cannot have a checksum that suits it.
-.proc place_oil_and_checksum
-    call    whole_oil_to_cells
-    seti    CHECKING, 1
-    call    write_ones, count=MOST_VARIABLES
-    addi    sum_key.sums, work, -1
-    zero_cells sum_key.sums, 1
-    call    sum_key, at=0, count=1, weights=ONES
-    call    whole_oil_to_cells
-    ret
-.endproc
 
 ; Before `solve` destroys L, copies it to follow `rows`. Meanwhile w + 1 goes to `oil`, which a key
 ; in memory does not need. The sponge's state is the only place where scalars can be added.

@@ -1,4 +1,4 @@
-; UOV's expanded secret keys: reading them, making S, and sending them.
+; UOV's expanded secret keys: reading them and sending them.
 
 ; O, from the sponge to `oil`. It is drawn by columns.
 .proc uov_squeeze_oil
@@ -31,10 +31,6 @@
     loop    left, @row_of_s
 .endm
 
-.macro fold_run, first
-    move.records.joined test, cells[\first], cell_bytes
-.endm
-
 ; Reads the key, and then reads it back against the audit.
 .proc uov_load_expanded
     call    read_seed_and_oil
@@ -48,52 +44,12 @@
     jump    secret_key_loaded
 .endproc
 
-; A row of P1 + P1^T is the column of P1 down to the diagonal, then the row, with 0 where they meet.
-.macro fetch_symmetric_row
-.local column_offset, column_cells
-    mul     column_offset, ahead, cell_bytes
-    addi    column_cells, ahead, 1
-    fill.column free_slot, column_offset, column_cells
-    fetch_row_to_table
-.endm
-
-.macro add_symmetric_product
-.local meeting, s_row
-    add     meeting, slot, row
-    move    cells[meeting], value[0], cell_bytes
-    shape   o, v
-    add     s_row, table, row
-    mac.acc s_row, slot, oil
-.endm
-
 .proc uov_send_streamed_secret
 .in     ring, table_at
     call    uov_squeeze_oil
     call    send_seed_and_oil
     call    send_stream, left=p1_cells
-    .fall_into uov_make_s
-.endproc
-
-; S = (P1 + P1^T) O + P2, from AES and `oil`. If the key stays, the table is all of S. If not, each
-; block is sent.
-.proc uov_make_s
-.in     ring, table_at
-.local  height, gap
-    sub     fit_table.room, ring, table_at
-    call    fit_table
-    addi    gap, v, -1                          ; cells from P1(0, j) to P1(1, j)
-    mul     gap, gap, cell_bytes
-    set     GAP, gap, 0
-    start_rows
-.block:
-    start_block
-    for_each_row v, fetch_symmetric_row, nothing, add_symmetric_product, 1
-    wait_mac 0
-    bnez    oil_cells, .done
-    call    send_table
-    blt     row, v, .block
-.done:
-    ret
+    jump    make_s
 .endproc
 
 .proc uov_export_expanded
@@ -115,21 +71,5 @@
     move    output, scalars[SEED], seed_bytes
     .declassify the secret key goes to whoever supplied its seed
     move.elements output, scalars[oil], p2_cells
-    ret
-.endproc
-
-; Sends rows of S.
-.proc send_table
-.in     table_at, height, block_rows
-.local  at, left
-    shape   o, 0
-    steps   0, height, 0
-    mov     at, table_at
-    mov     left, block_rows
-.row:
-    .declassify the secret key goes to whoever supplied its seed
-    move.records output, cells[at], cell_bytes
-    addi    at, at, 1
-    loop    left, .row
     ret
 .endproc

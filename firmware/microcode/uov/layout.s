@@ -1,11 +1,8 @@
 ; What UOV adds to common/layout.s.
 
-.equ MOST_VARIABLES, MAX_VINEGAR + MAX_COLUMNS
-
 ; ---- Registers ----
 
 .group placement, build_system  ; the procedure that suits the secret key's form
-.shared vinegar_cells           ; w in pieces
 .shared saved_state             ; `message_state` for the check, which must not rest on one register
 
 ; ---- Scalar memory ----

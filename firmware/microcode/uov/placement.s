@@ -1,7 +1,7 @@
 ; Where a secret key lies, and so which procedure of system.s signs with it.
 
 ; The cells that a secret key takes with its matrices, and with room for CHECK. Signing needs less.
-.proc count_expanded
+.proc uov_count_expanded
 .out    needed
 .local  oil_part
     verifier_cells needed
@@ -15,21 +15,24 @@
 .proc uov_place_matrices
 .out    placement
     li      build_system, system_from_memory
-    add     oil_cells, p1_cells, p2_cells
-    mul     work, pieces, o
-    add     work, work, oil_cells
-    addi    work, work, 1                       ; the checksum
+    jump    place_in_memory
+.endproc
+
+.proc uov_store_p1
+.in     p1_at
+    fill    p1_at, 0, p1_cells
     ret
 .endproc
 
 .proc uov_choose_placement
 .out    placement
+.local  needed
     li      build_system, system_from_seed
     beqz    secret_compact, .expanded
     ret
 .expanded:
-    call    count_expanded
-    bge     top, count_expanded.needed, uov_place_matrices
+    call    uov_count_expanded
+    bge     top, needed, uov_place_matrices
     li      build_system, system_from_stream
     seti    KEY_STREAMS, 1
     ret

@@ -7,6 +7,5 @@
 .include "hashed.s"
 .include "system.s"
 .include "checksum.s"
-.include "warm.s"
 .include "sign.s"
 .include "verify.s"

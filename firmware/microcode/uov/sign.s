@@ -59,7 +59,7 @@
     call    publish_fold
     li      streaming, system_from_stream
     beq     build_system, streaming, release    ; the host has this key, and verifies
-    call    prepare_rerun, random=UOV_RANDOM
+    call    prepare_rerun, random=UOV_RANDOM, keeps_work=oil_cells
     mov     message_state, saved_state
     beqz    oil_cells, .attempt
     call    test_memory

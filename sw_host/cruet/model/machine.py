@@ -18,6 +18,7 @@ from cruet.model.symmetric import RATE, STATE_BYTES, Sponge
 _ISA = instruction_set()
 _SYMBOLS = symbols()
 _MODULUS = 1 << _SYMBOLS["REGISTER_BITS"]
+_ADDRESSES = 1 << (_SYMBOLS["PROGRAM_WORDS"] - 1).bit_length()  # of the program counter
 _RECEIVED_MODULUS = 2048
 _PARAMETER_WORDS = register_map().parameter_count
 _BRANCHES = {"beq": operator.eq, "bne": operator.ne, "blt": operator.lt, "bge": operator.ge}
@@ -90,7 +91,7 @@ class Machine:
         self._pc = address
         try:
             for _ in itertools.count() if self._limit is None else range(self._limit):
-                address = self._pc % _SYMBOLS["PROGRAM_WORDS"]
+                address = self._pc % _ADDRESSES
                 self._pc = address + 1
                 instruction = (
                     self._instructions[address] if address < len(self._instructions) else None

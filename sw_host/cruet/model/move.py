@@ -11,6 +11,7 @@ from cruet.model.symmetric import STATE_BYTES
 from cruet.model.vector import MAX_COUNT, require
 
 _SPONGE_ENDS = ("SPONGE", "STATE")
+_SCALAR_PITCH = symbols()["SCALAR_PITCH"]
 
 
 def _read(state: State, source: str, address: int, length: int) -> bytes:
@@ -69,6 +70,8 @@ def _write(state: State, sink: str, address: int, data: bytes, mask: bytes) -> N
             state.test_offset = (state.test_offset + len(data)) % 8
         case "SCALARS":
             state.write_scalars(address, data, mask)
+        case "COLUMN":
+            _write_column(state, address, data, mask)
         case "CELLS":
             state.macs.must_not_touch("cells_read", {address})
             state.macs.must_not_touch("cells_written", {address})
@@ -86,6 +89,11 @@ def _write(state: State, sink: str, address: int, data: bytes, mask: bytes) -> N
                 state.outputs[item] += data
         case "AES":
             state.aes_key_and_iv, secrets.aes = data.ljust(32, b"\0"), secret
+
+
+def _write_column(state: State, address: int, data: bytes, mask: bytes) -> None:
+    for at in range(len(data)):
+        state.write_scalars(address + at * _SCALAR_PITCH, data[at : at + 1], mask[at : at + 1])
 
 
 def _room(state: State, sink: str) -> float:
@@ -116,7 +124,8 @@ def move(
         require("the length", length, 1, MAX_COUNT)
     if source in _SPONGE_ENDS and sink in _SPONGE_ENDS:
         raise ProgramError("the sponge cannot be both ends of a move")
-    nibbles = state.nibbles and "elements" in flags and not sink == source == "SCALARS"
+    to_scalars = sink in ("SCALARS", "COLUMN")
+    nibbles = state.nibbles and "elements" in flags and not (to_scalars and source == "SCALARS")
     packed_length = (length + 1) // 2 if nibbles else length
     if packed_length > _room(state, source):
         raise ProgramError(f"the move is longer than its source, {source.lower()}")
@@ -126,7 +135,7 @@ def move(
         mask = _mask(state, source, start, len(data), secret_value)
         if nibbles and source == "SCALARS":
             data, mask = field.pack(data), bytes(map(bool, field.pack(mask)))
-        if nibbles and sink == "SCALARS":
+        if nibbles and to_scalars:
             data = field.unpack(data)[:length]
             mask = bytes(flag for flag in mask for _ in range(2))[:length]
         if len(data) > _room(state, sink):
