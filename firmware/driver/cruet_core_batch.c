@@ -32,12 +32,7 @@ static void offer(cruet_core_buffers *buffers, const cruet_core_message *message
 cruet_core_error cruet_core_keep_warm(cruet_core *core) {
     cruet_core_buffers none = {0};
     cruet_core_error error = run(core, CRUET_CORE_COMMAND_EXPAND, &none);
-    bool declined = error == CRUET_CORE_ERROR_PARAMETERS || error == CRUET_CORE_ERROR_SEQUENCE;
-    if (!declined)
-        return error;
-    cruet_core_key key = cruet_core_get_status(core).key;
-    bool usable = key == CRUET_CORE_KEY_SECRET || key == CRUET_CORE_KEY_PUBLIC;
-    return usable ? CRUET_CORE_ERROR_NONE : CRUET_CORE_ERROR_SEQUENCE;
+    return error == CRUET_CORE_ERROR_PARAMETERS ? CRUET_CORE_ERROR_NONE : error;
 }
 
 static cruet_core_error sign(cruet_core *core, const cruet_core_signer *signer,

@@ -12,6 +12,7 @@ typedef enum {
     ROLE_BRINGS_KEY, // comes with an instance, or names a stored key
     ROLE_USES_KEY,
     ROLE_SIGNS,
+    ROLE_VERIFIES,
     ROLE_CHECKS, // the signature that is held
 } role_t;
 

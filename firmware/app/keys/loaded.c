@@ -88,9 +88,10 @@ void loaded_note_start(cruet_core_command operation) {
 
 void loaded_note_end(cruet_core_command code, cruet_core_error error) {
     const operation_t *operation = operation_of(code);
+    loaded.state.was_used |= operation->role == ROLE_VERIFIES; // whatever the verdict
     if (error == CRUET_CORE_ERROR_NONE) {
         loaded.whole |= code == loaded.brought_by;
-        loaded.state.has_signed |= operation->role == ROLE_SIGNS;
+        loaded.state.was_used |= operation->role == ROLE_SIGNS;
         loaded.state.held |= operation->makes;
     } else if (operation->role == ROLE_SIGNS) {
         loaded.whole = false; // an upset can pass for bad input, so no later session resumes it

@@ -91,10 +91,11 @@ def _measure(
 
 def _say_the_rest(report: Report) -> None:
     if report.cached_cycles:
-        click.echo(
-            f"{report.alg} signs in {report.cached_cycles:,} cycles from a cached key, "
-            f"and checks in {report.cached_check_cycles:,}."
-        )
+        verb = "signs" if report.op == "sign" else "verifies"
+        said = f"{report.alg} {verb} in {report.cached_cycles:,} cycles from a cached key"
+        if report.cached_check_cycles:
+            said += f", and checks in {report.cached_check_cycles:,}"
+        click.echo(f"{said}. Building the cache takes {report.cache_build_cycles:,}.")
     if report.board_per_second:
         rate = f"{report.board_per_second:,.0f} signatures a second"
         click.echo(f"{report.alg} makes {rate} in a batch, on a modelled board.")

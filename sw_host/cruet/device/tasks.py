@@ -50,6 +50,7 @@ class Report:
     board_seconds: float | None = None
     board_per_second: float | None = None
     cached_check_cycles: int | None = None
+    cache_build_cycles: int | None = None
 
     def as_dict(self) -> dict[str, Any]:
         fields = vars(self).items()

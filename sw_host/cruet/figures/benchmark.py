@@ -66,17 +66,23 @@ def measure(
         if not device.verify(pair.public, message, signature):
             raise FaultError(f"the device refuses libcruet's {algorithm} signature")
 
-    yield median(keygen)
-    cold = median(sign)
-    with _keeping_warm(device, True):
-        if cold.cycles and algorithm.scheme == "uov" and algorithm.compact_secret_key:
-            sign()
+    def cold_and_warm(operation: Callable[[], object], *, compact: bool) -> Report:
+        cold = median(operation)
+        if cold.cycles and compact:
+            with _keeping_warm(device, True):
+                operation()
             if (warm := device.last_report).cached:
                 cold.cached_cycles, cold.cached_check_cycles = warm.cycles, warm.check_cycles
-        if board_clock:
-            cold.board_per_second = _steady_rate(device, pair.secret, random, board_clock)
-    yield cold
-    yield median(verify)
+                cold.cache_build_cycles = warm.load_cycles
+        return cold
+
+    yield median(keygen)
+    signed = cold_and_warm(sign, compact=algorithm.compact_secret_key)
+    if board_clock:
+        with _keeping_warm(device, True):
+            signed.board_per_second = _steady_rate(device, pair.secret, random, board_clock)
+    yield signed
+    yield cold_and_warm(verify, compact=algorithm.compact_public_key)
 
 
 @contextmanager

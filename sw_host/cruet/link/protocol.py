@@ -408,13 +408,13 @@ class KeyState(Structure):
     SIZE: ClassVar[int] = 4
     LAYOUT: ClassVar[Struct] = Struct("<BBBB")
 
-    has_signed: int = 0
+    was_used: int = 0
     held: int = 0
     refused: int = 0
     reserved: int = 0
 
     def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.has_signed, self.held, self.refused, self.reserved)
+        return self.LAYOUT.pack(self.was_used, self.held, self.refused, self.reserved)
 
 
 class Policy(IntEnum):

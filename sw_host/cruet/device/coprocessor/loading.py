@@ -8,7 +8,7 @@ from cruet.crypto.keys import PublicKey, SecretKey, Slot
 from cruet.device.coprocessor.core import Core
 from cruet.device.coprocessor.session import Input, instance_of
 from cruet.device.coprocessor.tracker import Key
-from cruet.device.tasks import Report, SigningKey
+from cruet.device.tasks import Report
 from cruet.link import constants, protocol
 from cruet.link.protocol import Command, CoreError, Item, Operation, StartFlag
 from cruet.sealed.key import SealedKey
@@ -24,6 +24,10 @@ def key_inputs(key: Key) -> dict[int, Input]:
 def may_stream(key: Key) -> TypeGuard[SecretKey]:
     """Whether this is a secret key that has matrices, and is more than a seed."""
     return isinstance(key, SecretKey) and not key.algorithm.compact_secret_key
+
+
+def _is_compact(key: Key) -> bool:
+    return key.algorithm.compact_public_key if isinstance(key, PublicKey) else not may_stream(key)
 
 
 class Loader:
@@ -55,9 +59,9 @@ class Loader:
         self._keys.key_loaded(key, streams=bool(outcome.status.key_streams))
         report.load_cycles += outcome.all_cycles
 
-    def may_expand(self, key: SigningKey) -> bool:
+    def may_expand(self, key: Key) -> bool:
         """Whether the loaded key is cold, and could be warm for all that is known."""
-        return key.algorithm.scheme == "uov" and not may_stream(key) and self._keys.may_become_warm
+        return self._keys.may_become_warm and _is_compact(key)
 
     def expand(self, report: Report) -> None:
         """Have the core keep the key's matrices, unless it has no room for them."""

@@ -65,7 +65,7 @@ class Run(ABC):
         self._load(task)
         if isinstance(message, bytes) and not self._keys.streams and self._may_batch(task):
             self._pipeline.add(task, message)
-            if self._goes_first():
+            if self._may_expand():  # a key becomes warm once this first use has been answered
                 self._pipeline.drain()
             return
         self._pipeline.drain()
@@ -103,10 +103,12 @@ class Run(ABC):
         """Called again before each request: between two results the caller may use another key."""
         self._loader.load(self._key, task.report, afresh=self._afresh)
         self._afresh = False
+        if self._may_expand() and self._keys.was_used:
+            self._loader.expand(task.report)
+        task.report.cached = self._keys.is_warm
 
-    def _goes_first(self) -> bool:
-        """Whether the entry just added must be answered before the next is prepared."""
-        return False
+    def _may_expand(self) -> bool:
+        return self._means.keep_warm and self._loader.may_expand(self._key)
 
     @abstractmethod
     def _may_batch(self, task: Task) -> bool: ...
@@ -141,18 +143,6 @@ class Signing(Run):
                 self._hash_on, task.hash = "device", MessageHash(self._key.algorithm)
         return super()._read(task)
 
-    def _prepare(self, task: Task) -> None:
-        super()._prepare(task)
-        if self._keys.has_signed and self._may_expand():
-            self._loader.expand(task.report)
-        task.report.cached = self._keys.is_warm
-
-    def _may_expand(self) -> bool:
-        return self._means.keep_warm and self._loader.may_expand(self._key)
-
-    def _goes_first(self) -> bool:
-        return self._may_expand()
-
     def _may_batch(self, task: Task) -> bool:
         return not self._needs_press
 
@@ -186,7 +176,7 @@ class Signing(Run):
     def _finish(self, task: Task, registers: protocol.Result, signature: bytes) -> None:
         status = count(task.report, registers)
         self._core.expect_success(task.report, status.error)
-        self._keys.key_signed()
+        self._keys.key_used()
         task.report.attempts = status.attempts
         task.report.check_cycles = registers.check_cycles
         task.signature = expect_length("signature", signature, self._key.algorithm.signature_bytes)
@@ -213,4 +203,5 @@ class Verifying(Run):
         error = count(task.report, registers).error
         if error not in (CoreError.INVALID_SIGNATURE, CoreError.LENGTH):
             self._core.expect_success(task.report, error)
+        self._keys.key_used()
         task.report.valid = error == CoreError.NONE

@@ -37,8 +37,9 @@ class KeyTracker:
         return self._streams
 
     @property
-    def has_signed(self) -> bool:
-        return bool(self._state.has_signed)
+    def was_used(self) -> bool:
+        """Whether the key has signed or verified since it was loaded."""
+        return bool(self._state.was_used)
 
     @property
     def is_warm(self) -> bool:
@@ -70,8 +71,8 @@ class KeyTracker:
         self.key_loaded(key, streams=False)
         self._state = state
 
-    def key_signed(self) -> None:
-        self._state.has_signed = True
+    def key_used(self) -> None:
+        self._state.was_used = True
 
     def key_expanded(self) -> None:
         self._state.held = Cache.EXPANDED
