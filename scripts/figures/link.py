@@ -74,11 +74,6 @@ def write_docs(measured: list[dict[str, Any]], modelled: list[dict[str, Any]]) -
     publish(PAGE, "times", table(heading, rows, numbers=range(len(heading))))
 
     signs = [line[1] for line in lines if line[1]["latency_ms"] == 1]
-    counts = (
-        "It then signs in {cached_cycles:,} cycles and checks in {cached_check_cycles:,}, "
-        "in place of {cycles:,} and {check_cycles:,}, simulated.\n"
-    )
-    publish(PAGE, "cycles", counts.format_map(signs[0]))
     speeds = [f"{each['baud'] // 10**6} Mbaud" for each in signs]
     rates = ["signatures a second", *(f"{each['board_per_second']:,.0f}" for each in signs)]
     publish(paths.ROOT / "README.md", "link", table(["", *speeds], [rates], numbers=[1, 2, 3]))

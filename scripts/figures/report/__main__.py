@@ -8,11 +8,10 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
-from cruet import CruetError, find_algorithm, paths
+from cruet import CruetError, paths
 from cruet.figures import export
-from cruet.hdl.builds import find_build
 from scripts.figures.report import plot, rows, tables, vivado
-from scripts.figures.report.floors import floor
+from scripts.figures.report.floors import floor_of
 
 FOLDER = paths.BUILD / "report"
 
@@ -24,10 +23,7 @@ def measure_all(jobs: int) -> list[dict[str, Any]]:
             alg, build = reports[0]["alg"], reports[0]["build"]
             counts = "".join(f"{each['op']:>9} {each['cycles']:>9,}" for each in reports)
             print(f"{alg:20} {build:10}{counts}", flush=True)
-            for each in reports:
-                entries.append(
-                    each | {"floor": floor(find_algorithm(alg), find_build(build), each["op"])}
-                )
+            entries += [each | {"floor": floor_of(each)} for each in reports]
     return entries
 
 

@@ -22,6 +22,18 @@ FAST = "z7020-fast"
 #: One line for each operation. A test fails if the RTL takes longer than it says.
 RECORDED = HERE / "recorded.jsonl"
 
+#: The fields of a bench report that are counts of cycles, and are recorded.
+COUNTS = ("cycles", "check_cycles", "cached_cycles", "cached_check_cycles", "cache_build_cycles")
+
+#: Each target that is not an operation's own count: the operation, and the fields that add up.
+_TARGETS = {
+    "check": ("sign", ["check_cycles"]),
+    "checked": ("sign", ["cycles", "check_cycles"]),
+    "warm_sign": ("sign", ["cached_cycles"]),
+    "warm_verify": ("verify", ["cached_cycles"]),
+    "warming_public": ("verify", ["cache_build_cycles"]),
+}
+
 #: The fields of a bench report, by algorithm, build and operation.
 Results = dict[tuple[str, str, str], dict[str, Any]]
 
@@ -45,6 +57,10 @@ def rows() -> list[Row]:
     return [Row(**row) for row in _settings()["rows"]]
 
 
+def warm_rows() -> list[Row]:
+    return [Row(**row) for row in _settings()["warm_rows"]]
+
+
 def targets() -> dict[tuple[str, str], dict[str, int]]:
     """The most cycles for each operation, by algorithm and build."""
     builds = _settings()["targets"].items()
@@ -52,10 +68,8 @@ def targets() -> dict[tuple[str, str], dict[str, int]]:
 
 
 def _count(results: Results, alg: str, build: str, name: str) -> int:
-    """An operation's cycles, those of a signature's check, or the two together."""
-    sign = results[alg, build, "sign"]
-    checks = {"check": sign["check_cycles"], "checked": sign["cycles"] + sign["check_cycles"]}
-    return int(checks[name] if name in checks else results[alg, build, name]["cycles"])
+    op, fields = _TARGETS.get(name, (name, ["cycles"]))
+    return sum(results[alg, build, op][field] for field in fields)
 
 
 def misses(results: Results) -> Iterator[str]:
@@ -71,6 +85,7 @@ def configurations() -> list[tuple[str, str]]:
     for row in rows():
         wanted += [(row.alg, row.build), (row.alg, default), (row.in_round_3, row.build)]
         wanted += [(row.in_round_3, default)] * (row.build == FAST)
+    wanted += [(row.alg, row.build) for row in warm_rows()]
     wanted += [(ON_EVERY_BUILD, build) for build in all_builds()]
     return list(dict.fromkeys([*wanted, *targets()]))
 
@@ -89,6 +104,6 @@ def recorded() -> Results:
 
 
 def record(entries: list[dict[str, Any]]) -> None:
-    kept = ("alg", "build", "op", "cycles", "check_cycles", "streamed")
+    kept = ("alg", "build", "op", *COUNTS, "streamed")
     lines = (json.dumps({name: each[name] for name in kept if name in each}) for each in entries)
     RECORDED.write_text("".join(f"{line}\n" for line in lines))

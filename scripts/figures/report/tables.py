@@ -2,15 +2,23 @@
 
 from collections.abc import Sequence
 
-from cruet import find_algorithm, paths
+from cruet import paths
 from cruet.figures.areas import area_of
 from cruet.figures.export import compared
 from cruet.figures.published import fastest, published
 from cruet.hdl.builds import all_builds, find_build
 from scripts import markdown
-from scripts.figures.report.floors import floor
+from scripts.figures.report.floors import floor_of
 from scripts.figures.report.routing import quoted_clocks
-from scripts.figures.report.rows import FAST, ON_EVERY_BUILD, OPERATIONS, Results, Row, rows
+from scripts.figures.report.rows import (
+    FAST,
+    ON_EVERY_BUILD,
+    OPERATIONS,
+    Results,
+    Row,
+    rows,
+    warm_rows,
+)
 from scripts.figures.report.vivado import Routed
 
 PAGE = paths.ROOT / "docs" / "performance.md"
@@ -50,7 +58,7 @@ def update_vivado(designs: Sequence[Routed]) -> None:
 
 def count_tables(results: Results) -> dict[str, str]:
     schemes = {scheme: _comparison(results, scheme) for scheme in ("uov", "mayo")}
-    return schemes | {"times": _times(results)}
+    return schemes | {"warm": _warm(results), "times": _times(results)}
 
 
 def area_tables(results: Results) -> dict[str, str]:
@@ -108,7 +116,7 @@ def _comparison(results: Results, scheme: str) -> str:
                 *([f"`{row.alg}`", f"`{row.build}`"] if op == OPERATIONS[0] else ["", ""]),
                 op,
                 count(row.alg, row.build, op, "**"),
-                f"{floor(find_algorithm(row.alg), find_build(row.build), op):,}",
+                f"{floor_of(results[row.alg, row.build, op]):,}",
                 *([f"{best.cycles:,}", f"{best.cycles / cycles:.1f}"] if best else ["", ""]),
                 count(row.alg, default, op),
                 count(row.in_round_3, row.build, op),
@@ -116,6 +124,20 @@ def _comparison(results: Results, scheme: str) -> str:
             lines.append(line[: len(heading)])
             if op == "sign":
                 lines.append(checks(row)[: len(heading)])
+    return _table(heading, lines, text_columns=3)
+
+
+def _warm(results: Results) -> str:
+    lines = []
+    for row in warm_rows():
+        entries = (results[row.alg, row.build, op] for op in OPERATIONS)
+        for number, entry in enumerate(each for each in entries if "cached_cycles" in each):
+            check = entry.get("cached_check_cycles")
+            line = [f"`{name}`" * (number == 0) for name in (row.alg, row.build)]
+            line += [entry["op"], f"{entry['cycles']:,}", f"**{entry['cached_cycles']:,}**"]
+            line += [f"{floor_of(entry, warm=True):,}", f"{check:,}" if check else ""]
+            lines.append([*line, f"{entry['cache_build_cycles']:,}"])
+    heading = ["instance", "build", "operation", "cold", "warm", "floor", "its check", "to build"]
     return _table(heading, lines, text_columns=3)
 
 

@@ -6,7 +6,7 @@ from cruet import find_algorithm
 from cruet.hdl.builds import find_build
 from scripts import markdown
 from scripts.figures.report import rows, tables
-from scripts.figures.report.floors import floor
+from scripts.figures.report.floors import floor, floor_of
 from sim.marks import slow_unless
 
 QUOTED = {*rows.targets(), *((row.alg, row.build) for row in rows.rows() if row.headline)}
@@ -17,9 +17,12 @@ QUICK = {(alg, build) for alg, build in QUOTED if build in ("z7020", "z7020-fast
 def test_no_count_rises_above_its_record(alg, build):
     recorded = rows.recorded()
     for entry in rows.measure(alg, build):
-        least = floor(find_algorithm(alg), find_build(build), entry["op"])
-        assert least <= entry["cycles"] <= recorded[alg, build, entry["op"]]["cycles"], entry["op"]
-        assert entry.get("check_cycles", 0) <= recorded[alg, build, "sign"]["check_cycles"]
+        record = recorded[alg, build, entry["op"]]
+        assert entry.keys() & rows.COUNTS == record.keys() & rows.COUNTS
+        for name in entry.keys() & rows.COUNTS:
+            assert entry[name] <= record[name], (entry["op"], name)
+        assert floor_of(entry) <= entry["cycles"]
+        assert floor_of(entry, warm=True) <= entry.get("cached_cycles", entry["cycles"])
         assert sum(entry["phases"].values()) == entry["cycles"]
 
 
@@ -36,12 +39,20 @@ def test_the_docs_show_the_recorded_figures():
 
 
 @pytest.mark.parametrize(
-    ("alg", "build", "floors"),
+    ("alg", "build", "op", "options", "steps"),
     [
-        ("uov-r2-Ip-pkc-skc", "z7020", [29_359, 14_680, 14_680]),
-        ("uov-r2-Is-classic", "z7020", [123_648, 1_350, 1_610]),
-        ("uov-r2-V-pkc-skc", "a200t", [151_404, 25_234, 25_234]),
+        # v = 80, o = 8, k = 10, and P1 has 3,240 cells. AES needs 2.5 cycles for one on z7020.
+        ("mayo-r3-1", "z7020-fast", "sign", {}, [7_290, 1_600, 1_000, 800, 640]),
+        ("mayo-r3-1", "z7020", "sign", {}, [9_700, 1_600, 1_000, 800, 640]),
+        ("mayo-r3-1", "z7020", "sign", {"warm": True}, [4_050, 800, 1_000, 800, 640]),
+        ("mayo-r3-1", "a200t", "verify", {}, [3_880, 550]),
+        # v = 96 and m = 64: P1 has 4,656 cells of 32 bytes, P2 6,144 and P3 2,080.
+        ("uov-r2-Is-classic", "z7020-is", "sign", {}, [1_362, 512]),
+        ("uov-r2-Is-classic", "z7020", "sign", {"streamed": True}, [1_362, 43_200, 512]),
+        ("uov-r2-Is-pkc-skc", "z7020", "verify", {}, [21_600, 20]),
+        ("uov-r2-Is-pkc-skc", "z7020-is", "verify", {"warm": True}, [1_610, 20]),
+        ("uov-r2-Is-classic", "z7020-is", "keygen", {}, [37_248, 49_152, 43_200, 73_728]),
     ],
 )
-def test_floors(alg, build, floors):
-    assert [floor(find_algorithm(alg), find_build(build), op) for op in rows.OPERATIONS] == floors
+def test_a_floor_is_the_sum_of_its_steps(alg, build, op, options, steps):
+    assert floor(find_algorithm(alg), find_build(build), op, **options) == sum(steps)
