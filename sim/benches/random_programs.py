@@ -8,6 +8,7 @@ from cruet.model import Machine, MissingWaitError
 from sim.benches.core import PROLOGUE, Item
 
 PITCH, NOTES = symbols()["COLUMN_PITCH"], symbols()["NOTES"]
+SCALAR_PITCH = symbols()["SCALAR_PITCH"]
 OPERANDS, RESULTS, CELLS, SCALARS = 0, 64, 128, 512  # a mac reads below RESULTS and writes above
 COLUMN_TERMS, COLUMN_WIDTH = 10, 8
 DATA_REGISTERS = [f"r{number}" for number in range(10, 18)]
@@ -147,6 +148,20 @@ class Generator:
             f"move{flags} {', '.join(ends)}, r3", to + 100 * (sink == "scalars"), start, length
         )
 
+    def move_to_column(self):
+        source = random.choice(["scalars[r2]", "cells[r2]", "sponge", "state"])
+        to, length, records = between(2 * SCALARS, 3 * SCALARS), between(1, 20), between(1, 3)
+        length = min(length, self.size)
+        self.call("move scalars[{}], value[zero], {}", to - 8, length * SCALAR_PITCH + 16)
+        self.call("shape {}, {}", records, 0)
+        self.call("steps {}, {}, {}", 1, between(0, 5), 0)
+        self.call(
+            f"move.records{some('elements')} column[r1], {source}, r3", to, between(0, 9), length
+        )
+        self.call("shape {}, {}", length, 0)
+        self.call("steps {}, {}, {}", 0, SCALAR_PITCH, 0)
+        self.call("move.records output, scalars[{}], {}", to - 1, records + 2)
+
     def sponge(self):
         self.emit(
             random.choice(
@@ -172,7 +187,7 @@ def random_program(build, nibbles, size, steps=60):
     """The source, its input and the model's outcome. It waits only where the model demands."""
     generator = Generator(nibbles, size)
     weights = {"arithmetic": 2, "mac": 8, "copy_result_back": 2, "fill": 4, "rekey": 1}
-    weights |= {"solve": 1, "move": 6, "sponge": 1}
+    weights |= {"solve": 1, "move": 6, "move_to_column": 1, "sponge": 1}
     for name in random.choices(list(weights), list(weights.values()), k=steps):
         getattr(generator, name)()
     generator.finish()

@@ -34,9 +34,10 @@ PLACES: dict[str, tuple[Literal["register", "memory"], str]] = {
 #: Values that are hit on their way through the mover, before parity covers them, and the moves
 #: that carry each.
 VALUES = {
-    "w": r"scalars\[\w+\], sponge, v$",
+    "w": r"scalars\[\w+\], sponge, v$|cells\[to\], sponge|scalars\[repeated\]",
     "r": r"sponge, unknowns",
-    "O": r"(sponge|input), p2_cells|sponge, elements|cells\[to\], scalars\[from\], length",
+    "O": r"(sponge|input), p2_cells|sponge, elements|cells\[to\], scalars\[from\], length"
+    r"|records (column|scalars)\[oil\]",
     "t": r"cells\[(right|work)\], sponge",
     "the salt": r"(input|sponge), salt_bytes",
     "the counter": r"value\[attempt\]",
@@ -47,7 +48,7 @@ IDLE = "a key between signatures"
 
 @dataclass(frozen=True)
 class Setting:
-    """A key is loaded, and signs three times: a compact UOV key is cold once, and then warm."""
+    """A key is loaded, and signs three times: a compact key is cold once, and then warm."""
 
     alg: str
     hash_on: HashOn = "device"

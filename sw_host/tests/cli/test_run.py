@@ -7,11 +7,13 @@ import pytest
 from cruet import find_algorithm
 from cruet.hdl.builds import find_build
 from cruet.isa.assembler import MICROCODE
+from cruet.isa.table import symbols
 from cruet.paths import ROOT
 from cruet.sim.verilate import program_simulator
 from sw_host.tests.links import TINY
 
 SOLVE = ROOT / "examples" / "solve.s"
+LAST_WORD = symbols()["PROGRAM_WORDS"] - 1
 IDENTITY = b"".join(bytes(at) + b"\1" + bytes(15 - at) for at in range(16))
 
 
@@ -49,6 +51,17 @@ def test_a_program_that_never_halts_or_lacks_its_input(device, run):
     Path("loop.s").write_text("halt 0\njump HERE")
     run(f"run loop.s --device {device} --limit 5000").assert_fails(2, "has not halted after 5,000")
     run(f"run --device {device}", SOLVE).assert_fails(2, "asks for")
+
+
+@pytest.mark.parametrize(
+    ("target", "error"),
+    [(LAST_WORD, "LENGTH"), (LAST_WORD - 512, "SEQUENCE"), (LAST_WORD + 512, "INSTRUCTION")],
+)
+def test_a_program_may_fill_the_rom_but_not_leave_it(device, run, target, error):
+    lines = ["halt 0", f"jump {target}", *["halt ERROR_SEQUENCE"] * (LAST_WORD - 2)]
+    Path("full.s").write_text("\n".join([*lines, "halt ERROR_LENGTH"]))
+    (report,) = run(f"run full.s --device {device} --json").objects
+    assert report["error_name"] == error
 
 
 @pytest.mark.parametrize(

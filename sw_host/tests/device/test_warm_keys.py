@@ -39,7 +39,8 @@ def test_a_slot_stays_warm_and_checks_without_its_public_key(tap, cpu):
     [
         ("uov-paper-q16n48m20-pkc-skc", True),
         ("uov-r2-q256n130m50-pkc-skc-aes4", False),  # S does not fit
-        ("mayo-r3-2", False),
+        ("mayo-r3-2", True),
+        ("mayo-nibble-1", True),  # its system is wide
     ],
 )
 def test_a_warm_key_signs_as_a_cold_one_does(rtl, cpu, alg, cached):
@@ -50,6 +51,43 @@ def test_a_warm_key_signs_as_a_cold_one_does(rtl, cpu, alg, cached):
         assert signature == cpu.sign(pair.secret, bytes([number]), random=salt)
         assert rtl.last_report.cached == (cached and number > 0)
         assert rtl.last_report.check_cycles > rtl.last_report.cycles / 2
+
+
+@pytest.mark.parametrize(
+    ("alg", "cached"),
+    [
+        ("uov-r3-q16n48m20-pkc", True),
+        ("uov-r3-q256n40m16-classic", False),
+        ("uov-r2-q256n130m40-pkc-skc-aes4", False),  # the triangle does not fit
+        ("mayo-r3-2", True),
+    ],
+)
+def test_a_warm_public_key_verifies_as_a_cold_one_does(rtl, cpu, alg, cached):
+    pair = cpu.keygen(alg)
+    signature = cpu.sign(pair.secret, b"m")
+    messages = [b"other", b"m", b"other", b"m"]
+    results = list(rtl.verify_many(pair.public, [(each, signature) for each in messages]))
+    assert [each.valid for each in results] == [False, True, False, True]
+    assert [each.report.cached for each in results] == [False, cached, cached, cached]
+    assert (results[3].report.cycles < results[0].report.cycles - 100) == cached
+
+
+def test_a_public_key_stays_warm_between_sessions_until_another_comes(tap, cpu):
+    pairs = [cpu.keygen(TINY) for _ in range(2)]
+    signature = cpu.sign(pairs[0].secret, b"m")
+
+    def verify(key):
+        with connect(tap) as device:
+            valid, report = device.verify(key, b"m", signature), device.last_report
+        return valid, report.cached, report.load_cycles > 0
+
+    assert [verify(pairs[number].public) for number in (0, 0, 0, 1, 0)] == [
+        (True, False, True),
+        (True, True, True),
+        (True, True, False),
+        (False, False, True),
+        (True, False, True),
+    ]
 
 
 @pytest.mark.parametrize("event", ["zeroize", "erase", "replace", "another key", "selftest"])
@@ -131,7 +169,8 @@ def test_a_public_key_is_sent_once_and_stands_for_no_other(tap, cpu, form):
 def test_bench_counts_cold_and_shows_the_rest_beside_it(rtl):
     for _ in range(2):
         _, sign, verify = cruet.bench(rtl, TINY, runs=3)
-        assert (sign.cached, sign.cached_cycles < sign.cycles) == (False, True)
+        for report in (sign, verify):
+            assert (report.cached, report.cached_cycles < report.cycles) == (False, True)
     _, sign, verify = cruet.bench(rtl, "uov-r3-q256n40m16-classic")
     key_bytes = cruet.find_algorithm(sign.alg).secret_key_bytes
     assert min(sign.load_cycles, verify.load_cycles) > key_bytes / 8

@@ -1,11 +1,30 @@
-"""A model that is ready to sign."""
+"""Parameter words, and a model that is ready to sign."""
+
+import random
 
 from cruet import find_algorithm
 from cruet.crypto.context import Context
 from cruet.hdl.parameters import parameter_words
 from cruet.isa.assembler import Program
+from cruet.isa.table import members
 from cruet.link.protocol import CoreError, Item, Operation
 from cruet.model import Machine
+
+WORD = members("param")
+
+
+def words_of(alg, **changes):
+    words = parameter_words(find_algorithm(alg))
+    for name, value in changes.items():
+        words[WORD[name]] = value
+    return words
+
+
+def mayo_words(n, m, o, k, **changes):
+    pairs = [i + 16 * j for j in range(k) for i in range(j + 1)]
+    random.Random(k).shuffle(pairs)
+    words = words_of("mayo-r3-2", N=n, M=m, O=o, K=k, **changes)
+    return [*words[: WORD["PAIRS"]], *pairs]
 
 
 def loaded(alg: str, program: Program | None = None) -> tuple[Machine, dict[int, bytes]]:
@@ -21,3 +40,9 @@ def loaded(alg: str, program: Program | None = None) -> tuple[Machine, dict[int,
     machine.write_parameters(parameter_words(algorithm))
     assert machine.run(Operation.LOAD_SECRET, items).error == CoreError.NONE
     return machine, items
+
+
+def flip(machine: Machine, address: int) -> None:
+    """One bit of this cell."""
+    cell = machine.state.cells[address]
+    machine.state.cells[address] = cell[:-1] + bytes([cell[-1] ^ 0x10])

@@ -6,9 +6,10 @@ import pytest
 
 from cruet import find_algorithm
 from cruet.isa.assembler import assemble_file
+from cruet.model import Machine
 from sim.benches.core import Command, Error, Item
 from sim.faulty_microcode import with_instruction
-from sw_host.tests.model.loading import loaded
+from sw_host.tests.model.loading import flip, loaded, mayo_words
 
 UOV = "uov-r3-q256n32m12-pkc-skc"
 
@@ -59,10 +60,47 @@ def test_a_flipped_bit_in_any_cell_of_a_cache_is_a_fault(command):
     for address in [0, 209, 210, 449, 450, 473, 474]:  # the ends of P1, S and O, and the checksum
         for step in (Command.LOAD_SECRET, Command.EXPAND):
             assert machine.run(step, items).error == Error.NONE
-        cell = machine.state.cells[address]
-        machine.state.cells[address] = cell[:-1] + bytes([cell[-1] ^ 0x10])
+        flip(machine, address)
         outcome = machine.run(command, items)
         assert (outcome.error, outcome.outputs) == (Error.FAULT, {})
+
+
+def warm_mayo():
+    """With v = 32 and o = 5, its key has 528 cells of P1, 160 of S, 15 of O, and the checksum."""
+    machine = Machine()
+    items = {Item.SECRET_KEY: bytes(24), Item.RANDOM: bytes(24), Item.MESSAGE: b"m"}
+    machine.write_parameters(mayo_words(37, 14, 5, 3))
+    for step in (Command.LOAD_SECRET, Command.EXPAND):
+        assert machine.run(step, items).error == Error.NONE
+    return machine, items
+
+
+@pytest.mark.parametrize("address", [0, 527, 528, 687, 688, 702, 703])
+def test_a_flipped_bit_in_a_warm_mayo_key_is_a_fault(address):
+    machine, items = warm_mayo()
+    flip(machine, address)
+    outcome = machine.run(Command.SIGN, items)
+    assert (outcome.error, outcome.outputs) == (Error.FAULT, {})
+
+
+def test_a_stray_write_to_a_warm_mayo_keys_oil_is_a_fault():
+    """Parity cannot see it, and round 3's linear term reads O from scalar memory."""
+    machine, items = warm_mayo()
+    machine.state.scalars[machine.state.registers[machine.program.registers["oil"]]] ^= 1
+    outcome = machine.run(Command.SIGN, items)
+    assert (outcome.error, outcome.outputs) == (Error.FAULT, {})
+
+
+def test_a_stuck_bit_beside_a_warm_mayo_key_releases_nothing():
+    machine, items = warm_mayo()
+    exact, found = machine.run(Command.SIGN, items).outputs, []
+    for address in range(728, 940, 16):  # from past A, where a stuck bit can fail every attempt
+        machine, _ = warm_mayo()
+        stick(machine, address, 1 << address % 8)
+        outputs = machine.run(Command.SIGN, items).outputs
+        assert outputs in (exact, {})
+        found.append(outputs)
+    assert found.count({}) > 4
 
 
 @pytest.mark.parametrize(

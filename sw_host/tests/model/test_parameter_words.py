@@ -9,30 +9,15 @@ import pytest
 import cruet
 from cruet.hdl.builds import find_build
 from cruet.hdl.parameters import parameter_words
-from cruet.isa.table import members
 from cruet.model import Machine, field
 from cruet.model.symmetric import aes_stream
 from cruet.sim.machine import RtlMachine
 from sim.benches.core import Command, Error, Item
+from sw_host.tests.model.loading import WORD, mayo_words, words_of
 
-WORD = members("param")
 UOV, MAYO = "uov-r3-q256n29m11-pkc-skc", "mayo-r3-2"
 LEAST_MEMORY = "z7020,depth=512"
 slow = pytest.mark.slow
-
-
-def words_of(alg, **changes):
-    words = parameter_words(cruet.find_algorithm(alg))
-    for name, value in changes.items():
-        words[WORD[name]] = value
-    return words
-
-
-def mayo_words(n, m, o, k, **changes):
-    pairs = [i + 16 * j for j in range(k) for i in range(j + 1)]
-    random.Random(k).shuffle(pairs)
-    words = words_of(MAYO, N=n, M=m, O=o, K=k, **changes)
-    return [*words[: WORD["PAIRS"]], *pairs]
 
 
 def is_accepted(machine, words):
