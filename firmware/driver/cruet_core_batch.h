@@ -31,7 +31,7 @@ typedef struct {
     void *user;
 } cruet_core_signer;
 
-// Has the core keep the loaded key's matrices, which pays from the key's second use. Call it once,
+// Has the core keep the loaded key's matrices, which pays within a few uses. Call it once,
 // after loading the key. A key that the core cannot keep warm stays usable, and that is no error.
 cruet_core_error cruet_core_keep_warm(cruet_core *core);
 
