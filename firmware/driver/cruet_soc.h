@@ -30,7 +30,7 @@
 /* The same for four bytes, lowest first. It takes five cycles. */
 #define SOC_UART_TX_WORD SOC_WORD(0xf000000cu)
 
-/* The bytes that wait to be sent, of 2,048 at most. `busy` while a write is not yet in that or in `crc`. */
+/* Bytes waiting to be sent, up to 2,048. `busy` until a write shows here and in `crc`. */
 #define SOC_UART_TX_LEVEL SOC_WORD(0xf0000010u)
 #define SOC_UART_TX_LEVEL_BYTES 0xfffu
 #define SOC_UART_TX_LEVEL_BUSY 0x1000u

@@ -188,8 +188,8 @@ class Uart(LiteXModule):
         self.tx_word = CSR(32)
         self.tx_word.description = "The same for four bytes, lowest first. It takes five cycles."
         self.tx_level = CSRStatus(
-            description=f"The bytes that wait to be sent, of {TX_DEPTH:,} at most. "
-            "`busy` while a write is not yet in that or in `crc`.",
+            description=f"Bytes waiting to be sent, up to {TX_DEPTH:,}. "
+            "`busy` until a write shows here and in `crc`.",
             fields=[CSRField("bytes", size=TX_DEPTH.bit_length()), CSRField("busy")],
         )
         self.crc = CSR(32)

@@ -229,8 +229,8 @@ typedef enum {
 // What has happened to the key in the core since it was loaded.
 typedef struct {
     uint8_t was_used; // to sign or verify
-    uint8_t held;    // cache_t bits
-    uint8_t refused; // the caches that the core has no room for
+    uint8_t held;     // cache_t bits
+    uint8_t refused;  // the caches that the core has no room for
     uint8_t reserved;
 } key_state_t;
 
