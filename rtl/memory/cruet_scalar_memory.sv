@@ -48,7 +48,9 @@ module cruet_scalar_memory
     return (bank + BANKS - int'(first_bank)) % BANKS < 8;
   endfunction
 
+  /* verilator lint_off UNUSEDSIGNAL */
   scalar_write_t write_q;
+  /* verilator lint_on UNUSEDSIGNAL */
   word_t write_word, write_next_q, read_word, read_next;
   bank_t write_bank, first_bank_q;
   logic [BANKS-1:0] wrong, wanted_q;

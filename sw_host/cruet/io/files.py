@@ -62,7 +62,8 @@ def _checked_destination(
                 raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
             raise UsageError(f"cannot write {path}: its folder is read-only")
         if entry:
-            _check_replaceable(path, bool(file and file.st_size), replaces, force)
+            with suppress(FileNotFoundError):  # another writer has just moved it aside
+                _check_replaceable(path, bool(file and file.st_size), replaces, force)
         return destination
 
 

@@ -30,9 +30,10 @@ def test_the_check_takes_the_same_time_for_every_signature(rtl, cpu):
     for _ in range(2):
         key = cpu.keygen("mayo-nibble-1").secret
         reports = [each.report for each in rtl.sign_many(key, [bytes([n]) for n in range(8)])]
-        counts |= {(each.cycles, each.check_cycles) for each in reports if each.attempts == 1}
-    ((cycles, check_cycles),) = counts
-    assert check_cycles > cycles
+        firsts = (each for each in reports if each.attempts == 1)
+        counts |= {(each.cached, each.cycles, each.check_cycles) for each in firsts}
+    assert len(counts) == len({cached for cached, _, _ in counts})
+    assert all(check_cycles > cycles for _, cycles, check_cycles in counts)
 
 
 @pytest.fixture

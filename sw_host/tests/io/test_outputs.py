@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import cruet
+from cruet.io import files
 from cruet.link.frames import take_frame
 from cruet.link.protocol import Command
 from sw_host.tests.links import TINY, connect
@@ -97,6 +98,14 @@ def test_a_signal_to_end_waits_for_the_whole_pair(run):
     command = [sys.executable, "-c", script, "keygen", "--out", "k", "--alg", ALG, "--force"]
     assert subprocess.call(command) == -signal.SIGTERM
     assert contents().keys() == {"message", "k.key", "k.pub"}
+    assert is_matched()
+
+
+def test_a_file_may_vanish_while_it_is_inspected(run, monkeypatch):
+    run(f"keygen --out k --alg {ALG}")
+    inspect = files.holds_device_secret
+    monkeypatch.setattr(files, "holds_device_secret", lambda path: path.unlink() or inspect(path))
+    cruet.write_keys(cruet.open_device("cpu").keygen(ALG), "k", force=True)
     assert is_matched()
 
 

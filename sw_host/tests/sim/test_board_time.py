@@ -70,6 +70,6 @@ def test_bench_models_a_board(run):
     real = Coprocessor.verify
     with mock.patch.object(Coprocessor, "verify", autospec=True, side_effect=real) as spy:
         *_, median = run(f"{line} --runs 3").objects
-    assert spy.call_count == 3
+    assert spy.call_count == 3 + 1  # the last is with a warm key
     assert median["board_seconds"] == pytest.approx(verify["board_seconds"], rel=0.01)
     run("bench --device rtl --latency-ms 1").assert_fails(2, "--device sim")
