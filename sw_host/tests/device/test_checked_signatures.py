@@ -7,7 +7,9 @@ import pytest
 import cruet
 from cruet import FaultError
 from cruet.device.coprocessor.core import Core
+from cruet.hdl.registers import register_map
 from cruet.link.protocol import Item
+from sw_host.tests.links import TINY
 
 SALT = bytes(16)
 
@@ -34,6 +36,22 @@ def test_the_check_takes_the_same_time_for_every_signature(rtl, cpu):
         counts |= {(each.cached, each.cycles, each.check_cycles) for each in firsts}
     assert len(counts) == len({cached for cached, _, _ in counts})
     assert all(check_cycles > cycles for _, cycles, check_cycles in counts)
+
+
+def test_a_seed_is_never_taken_for_a_key_that_streams(cpu, monkeypatch):
+    """An upset can set that bit of the status."""
+    run, pair = Core.run, cpu.keygen(TINY)
+
+    def upset(*arguments, **options):
+        outcome = run(*arguments, **options)
+        outcome.registers.status |= register_map().registers["STATUS"].pack(key_streams=1)
+        assert outcome.status.key_streams
+        return outcome
+
+    with cruet.open_device("rtl") as device:
+        slot = device.load_slot(pair.secret)
+        monkeypatch.setattr(Core, "run", upset)
+        assert device.sign(slot, b"m", random=SALT) == cpu.sign(pair.secret, b"m", random=SALT)
 
 
 @pytest.fixture

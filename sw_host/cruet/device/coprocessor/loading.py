@@ -56,7 +56,8 @@ class Loader:
         else:
             operation = Operation.LOAD_PUBLIC if isinstance(key, PublicKey) else operation
             outcome = self._core.run(report, operation, inputs, key.algorithm)
-        self._keys.key_loaded(key, streams=bool(outcome.status.key_streams))
+        has_matrices = isinstance(key, PublicKey) or may_stream(key)  # an upset can set the bit
+        self._keys.key_loaded(key, streams=has_matrices and bool(outcome.status.key_streams))
         report.load_cycles += outcome.all_cycles
 
     def may_expand(self, key: Key) -> bool:
