@@ -7,7 +7,7 @@ import pytest
 import cruet
 from cruet import FaultError
 from cruet.device.coprocessor.core import Core
-from cruet.hdl.registers import register_map
+from cruet.device.coprocessor.session import Outcome
 from cruet.link.protocol import Item
 from sw_host.tests.links import TINY
 
@@ -40,17 +40,11 @@ def test_the_check_takes_the_same_time_for_every_signature(rtl, cpu):
 
 def test_a_seed_is_never_taken_for_a_key_that_streams(cpu, monkeypatch):
     """An upset can set that bit of the status."""
-    run, pair = Core.run, cpu.keygen(TINY)
-
-    def upset(*arguments, **options):
-        outcome = run(*arguments, **options)
-        outcome.registers.status |= register_map().registers["STATUS"].pack(key_streams=1)
-        assert outcome.status.key_streams
-        return outcome
-
+    status, pair = Outcome.status.fget, cpu.keygen(TINY)
     with cruet.open_device("rtl") as device:
         slot = device.load_slot(pair.secret)
-        monkeypatch.setattr(Core, "run", upset)
+        upset = property(lambda outcome: status(outcome)._replace(key_streams=1))
+        monkeypatch.setattr(Outcome, "status", upset)
         assert device.sign(slot, b"m", random=SALT) == cpu.sign(pair.secret, b"m", random=SALT)
 
 
