@@ -56,6 +56,7 @@ mover/cruet_move_path.sv
 mover/cruet_mover.sv
 mover/cruet_test_sink.sv
 sequencer/cruet_program_rom.sv
+sequencer/cruet_decoder.sv
 sequencer/cruet_sequencer.sv
 sequencer/cruet_controls.sv
 sequencer/cruet_pair_scan.sv

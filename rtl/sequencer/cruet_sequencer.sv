@@ -29,12 +29,15 @@ module cruet_sequencer
   index_t d_index, a_index, b_index;
   value_t immediate;
 
-  assign decoded = decode(
-      word[FIELD_OPCODE+:FIELD_OPCODE_BITS], word[FIELD_FUNCTION+:FIELD_FUNCTION_BITS]
+  cruet_decoder u_decoder (
+      .opcode_i  (word[FIELD_OPCODE+:FIELD_OPCODE_BITS]),
+      .function_i(word[FIELD_FUNCTION+:FIELD_FUNCTION_BITS]),
+      .decoded_o (decoded)
   );
-  assign d_index = word[FIELD_D+:FIELD_D_BITS];
-  assign a_index = word[FIELD_A+:FIELD_A_BITS];
-  assign b_index = word[FIELD_B+:FIELD_B_BITS];
+
+  assign d_index   = word[FIELD_D+:FIELD_D_BITS];
+  assign a_index   = word[FIELD_A+:FIELD_A_BITS];
+  assign b_index   = word[FIELD_B+:FIELD_B_BITS];
   assign immediate = value_t'(signed'(word[FIELD_IMM+:FIELD_IMM_BITS]));
 
   (* ram_style = "distributed" *) value_t registers[REGISTERS];
