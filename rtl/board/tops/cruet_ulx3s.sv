@@ -6,10 +6,10 @@
 module cruet_ulx3s #(
     // All as in cruet_board.
     parameter int unsigned OSCILLATOR_MHZ = 25,
-    parameter int unsigned CLOCK_MHZ = 60,
+    parameter int unsigned CLOCK_MHZ = 50,
     parameter int unsigned DIVIDE_IN = 1,
     parameter int unsigned MULTIPLY = 24,
-    parameter int unsigned DIVIDE_OUT = 10,
+    parameter int unsigned DIVIDE_OUT = 12,
     parameter int unsigned BUTTON_PRESSED = 1
 ) (
     input  logic       oscillator_i,
