@@ -1,5 +1,6 @@
 // The instruction table's decoder. As a module of its own it stays plain logic. Inside the sequencer,
 // synthesis turns its constants into resets, whose set-up time the path from the ROM cannot spare.
+(* keep_hierarchy = "yes" *)
 module cruet_decoder
   import cruet_isa_pkg::*;
 (
