@@ -10,7 +10,9 @@ import re
 import signal
 import subprocess
 import sys
+from collections import Counter
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
@@ -107,6 +109,28 @@ def test_commands_that_build_projects(page, tmp_path):
 @pages(lambda page: code(page, "python"))
 def test_python(page, tmp_path):
     run_script([sys.executable], code(page, "python"), tmp_path)
+
+
+def files_that_must_not_be_replaced(page):
+    """Keys, secrets, PINs, and the files that a page waits for a server to write."""
+    shell, python = code(page, "sh"), code(page, "python")
+    pairs = re.findall(r"keygen.* --out (\S+)", shell.replace("\\\n", ""))
+    pairs += re.findall(r'write_keys\(.*?, "([\w-]+)"[,)]', python)
+    others = re.findall(r"[\w-]+\.(?:key|secret)\b", shell)
+    others += re.findall(r"(?:until \[ -s|(?:pin|passphrase)-file) (\S+)", shell)
+    return {*(f"{name}.key" for name in pairs), *others}
+
+
+def test_pages_can_be_followed_in_one_folder():
+    """Cruet refuses to replace another page's key, and OpenSSL would replace it in silence."""
+    manual = [page for page in PAGES if page.name != "CHANGELOG.md"]
+    uses = Counter(name for page in manual for name in files_that_must_not_be_replaced(page))
+    assert {"alice.key", "locked.key", "board.secret", "pin", "address"} <= set(uses)
+    assert [name for name, count in uses.items() if count > 1] == []
+
+    ignored = re.findall(r"(?m)^/(.*)", (paths.ROOT / ".gitignore").read_text())
+    for secret in filter(re.compile(r"\.key|\.secret|pin|passphrase").search, uses):
+        assert any(fnmatch(secret, each) for each in ignored), f"a reader could commit {secret}"
 
 
 @pages(lambda page: True)
