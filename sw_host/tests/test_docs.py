@@ -143,3 +143,18 @@ def test_links_lead_somewhere_and_no_command_escapes(page):
             headings = re.findall(r"(?m)^#+ (.*)", destination.read_text().lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
     assert not re.search(r"(?m)^```(bash|shell|console)", text), "commands go in `sh` blocks"
+
+
+def test_the_readme_repeats_the_software_figures_as_measured():
+    """No command rewrites these two lines, so a new measurement could leave them behind."""
+    readme = " ".join((paths.ROOT / "README.md").read_text().split())
+    page = (paths.ROOT / "docs/performance-software.md").read_text()
+
+    def row(table, name):
+        cells = re.search(rf"(?s)<!-- begin {table} -->.*?\| {name} \| (.*?) \|\n", page)[1]
+        return [float(cell.removesuffix("M")) for cell in cells.split(" | ")]
+
+    assert f"MAYO {row('liboqs', 'MAYO')[0]:.1f} times" in readme
+    assert f"verifies UOV {row('liboqs', 'UOV verification')[0]:.1f} times" in readme
+    assert f"signs in {row('m4', '`uov-r3-Ip-pkc-skc`')[1]} million" in readme
+    assert f"with {row('m4-memory', '`uov-r3-Ip-pkc-skc`')[1]:.0f} KiB" in readme
